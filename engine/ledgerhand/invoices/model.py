@@ -1,0 +1,110 @@
+"""What was read from a document, with its evidence and its doubts."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import date
+from decimal import Decimal
+from enum import StrEnum
+from typing import NamedTuple
+
+from ledgerhand.documents.model import Box, Source
+from ledgerhand.ui import Event
+
+Value = str | Decimal | date
+
+
+class Status(StrEnum):
+    READY = "ready"
+    REVIEW = "review"
+    NOT_INVOICE = "not_invoice"
+    UNREADABLE = "unreadable"
+
+
+class FieldKind(NamedTuple):
+    label: str
+    type: type[Value]
+
+
+FIELDS: Mapping[str, FieldKind] = {
+    "supplier": FieldKind("Supplier", str),
+    "number": FieldKind("Invoice number", str),
+    "date": FieldKind("Invoice date", date),
+    "due_date": FieldKind("Due date", date),
+    "currency": FieldKind("Currency", str),
+    "net": FieldKind("Net", Decimal),
+    "tax": FieldKind("Tax", Decimal),
+    "total": FieldKind("Total", Decimal),
+    "kind": FieldKind("Kind", str),  # invoice, credit_note or receipt
+    "amount_due": FieldKind("Left to pay", Decimal),
+    "supplier_vat_id": FieldKind("Supplier's VAT number", str),
+    "iban": FieldKind("IBAN", str),
+    "customer": FieldKind("Customer", str),
+    "order_number": FieldKind("Order number", str),
+    "payment_reference": FieldKind("Payment reference", str),
+}
+
+
+@dataclass(frozen=True)
+class Field:
+    value: Value
+    sure: bool  # proven by the document, or set by the person
+    page: int | None = None  # None where the value stands on no page: bare XML, or worked out from others
+    box: Box | None = None
+
+
+@dataclass(frozen=True)
+class Doubt:
+    reason: str  # a sentence that a bookkeeper understands
+    field: str | None = None
+    acceptable: bool = True  # False where a look is not enough, and something has to be corrected
+
+
+@dataclass(frozen=True)
+class Line:
+    description: str
+    amount: Decimal
+    quantity: Decimal | None = None
+    unit_price: Decimal | None = None
+    tax_rate: Decimal | None = None  # in percent
+    page: int | None = None
+    box: Box | None = None
+
+
+@dataclass(frozen=True)
+class TaxPart:
+    rate: Decimal  # in percent
+    base: Decimal
+    tax: Decimal
+
+
+@dataclass(frozen=True)
+class Reading:
+    """One invoice, or a document that holds none. A missing value is absent from `fields`."""
+
+    source: Source
+    digest: str = ""
+    pages: tuple[int, ...] = ()
+    fields: Mapping[str, Field] = field(default_factory=dict)
+    lines: tuple[Line, ...] = ()
+    taxes: tuple[TaxPart, ...] = ()
+    doubts: tuple[Doubt, ...] = ()  # open ones; for a rejected document, the cause
+    accepted: frozenset[Doubt] = frozenset()  # those that the person has looked at and let pass
+    rejected: Status | None = None  # NOT_INVOICE or UNREADABLE
+
+    @property
+    def status(self) -> Status:
+        return self.rejected or (Status.REVIEW if self.doubts else Status.READY)
+
+    @property
+    def key(self) -> tuple[Source, tuple[int, ...]]:
+        """Names this invoice among those of a batch, also after a correction."""
+        return self.source, self.pages
+
+    def value(self, name: str) -> Value | None:
+        found = self.fields.get(name)
+        return found.value if found else None
+
+
+@dataclass(frozen=True)
+class InvoiceRead(Event):
+    reading: Reading

@@ -1,0 +1,54 @@
+"""How the engine talks to a front end: it emits events and asks questions.
+
+Each layer defines the events and questions that carry its own types.
+"""
+
+from dataclasses import dataclass
+from typing import Any, Generic, Protocol, TypeVar
+
+Answer = TypeVar("Answer")
+
+
+class Event:
+    """Something happened. A front end ignores the kinds that it does not know."""
+
+
+class Question(Generic[Answer]):
+    """Something that only the person can decide. The answer `None` declines it."""
+
+    @property
+    def text(self) -> str:
+        """The question as one sentence, for a front end that has no dialog for its kind."""
+        raise NotImplementedError
+
+
+class UI(Protocol):
+    """A front end. Both methods are called from the engine's threads, never from the window's."""
+
+    def emit(self, event: Event) -> None: ...
+
+    def ask(self, question: Question[Any]) -> Any: ...
+
+
+class NoUI:
+    """Shows nothing and declines every question."""
+
+    def emit(self, event: Event) -> None:
+        pass
+
+    def ask(self, question: Question[Any]) -> None:
+        return None
+
+
+@dataclass(frozen=True)
+class Progress(Event):
+    activity: str
+    done: int = 0
+    total: int | None = None  # None while the end is unknown
+
+
+@dataclass(frozen=True)
+class QuestionWithdrawn(Event):
+    """Stop ended an open question: close its dialog, as the answer no longer counts."""
+
+    question: Question[Any]

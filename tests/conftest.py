@@ -1,0 +1,30 @@
+import os
+import threading
+from pathlib import Path
+
+import pytest
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    """Every test gets an app home of its own, and must leave no thread running."""
+    folder = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("LEDGERHAND_HOME", str(folder))
+    before = set(threading.enumerate())
+    yield folder
+    started = [thread for thread in threading.enumerate() if thread not in before]
+    ours = [thread for thread in started if thread.name.startswith("ledgerhand") or not thread.daemon]
+    for thread in ours:
+        thread.join(2)
+    assert not [thread.name for thread in ours if thread.is_alive()]
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The public sample files, which are kept beside the project because they belong to others."""
+    folder = Path(__file__).parents[2] / "shared"
+    if not folder.is_dir():
+        pytest.skip("the public samples are not in ../shared")
+    return folder
