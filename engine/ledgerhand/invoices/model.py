@@ -23,6 +23,7 @@ class Status(StrEnum):
 class FieldKind(NamedTuple):
     label: str
     type: type[Value]
+    printed: bool = True  # False for what only the person or the ledger knows
 
 
 FIELDS: Mapping[str, FieldKind] = {
@@ -34,14 +35,24 @@ FIELDS: Mapping[str, FieldKind] = {
     "net": FieldKind("Net", Decimal),
     "tax": FieldKind("Tax", Decimal),
     "total": FieldKind("Total", Decimal),
-    "kind": FieldKind("Kind", str),  # invoice, credit_note or receipt
+    "kind": FieldKind("Kind", str),  # one of `KINDS`
     "amount_due": FieldKind("Left to pay", Decimal),
     "supplier_vat_id": FieldKind("Supplier's VAT number", str),
     "iban": FieldKind("IBAN", str),
     "customer": FieldKind("Customer", str),
     "order_number": FieldKind("Order number", str),
     "payment_reference": FieldKind("Payment reference", str),
+    "rounding": FieldKind("Rounding", Decimal),  # net + tax + rounding = total
+    "withholding": FieldKind("Tax withheld", Decimal),  # part of the total, but not paid to the supplier
+    "tax_treatment": FieldKind("Tax treatment", str),  # reverse_charge
+    "account": FieldKind("Account", str, printed=False),
+    "category": FieldKind("Category", str, printed=False),
+    "cost_centre": FieldKind("Cost centre", str, printed=False),
+    "tax_code": FieldKind("Tax code", str, printed=False),
+    "exchange_rate": FieldKind("Exchange rate", Decimal, printed=False),
 }
+KINDS = ("invoice", "credit_note", "receipt")
+MONEY_FIELDS = ("net", "tax", "total", "amount_due", "rounding", "withholding")  # a credit note turns their signs
 
 
 @dataclass(frozen=True)
@@ -50,6 +61,7 @@ class Field:
     sure: bool  # proven by the document, or set by the person
     page: int | None = None  # None where the value stands on no page: bare XML, or worked out from others
     box: Box | None = None
+    note: str = ""  # why it is not sure, where that alone does not hold the invoice back
 
 
 @dataclass(frozen=True)
@@ -77,6 +89,25 @@ class TaxPart:
     tax: Decimal
 
 
+class Spot(NamedTuple):
+    """A value on the page that a correction may turn out to mean."""
+
+    label: str  # the letters of the words that introduce it
+    text: str
+    page: int
+    box: Box
+
+
+@dataclass(frozen=True)
+class Clues:
+    """What the reader saw, kept so that a correction can be understood and learned."""
+
+    name: str = ""  # the supplier as the page was read, before any lesson or correction
+    marks: frozenset[str] = frozenset()  # bank accounts, tax numbers, domains and postcodes
+    day_first: bool | None = None
+    spots: tuple[Spot, ...] = ()
+
+
 @dataclass(frozen=True)
 class Reading:
     """One invoice, or a document that holds none. A missing value is absent from `fields`."""
@@ -90,6 +121,7 @@ class Reading:
     doubts: tuple[Doubt, ...] = ()  # open ones; for a rejected document, the cause
     accepted: frozenset[Doubt] = frozenset()  # those that the person has looked at and let pass
     rejected: Status | None = None  # NOT_INVOICE or UNREADABLE
+    clues: Clues | None = field(default=None, repr=False)  # None where no page was read
 
     @property
     def status(self) -> Status:
@@ -103,6 +135,10 @@ class Reading:
     def value(self, name: str) -> Value | None:
         found = self.fields.get(name)
         return found.value if found else None
+
+    def amount(self, name: str) -> Decimal | None:
+        found = self.value(name)
+        return found if isinstance(found, Decimal) else None
 
 
 @dataclass(frozen=True)

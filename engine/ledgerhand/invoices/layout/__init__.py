@@ -1,0 +1,1 @@
+"""Reading an invoice from the words on its pages, with no template."""
