@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 
 class Box(NamedTuple):
@@ -35,7 +35,8 @@ class Page:
     words: tuple[Word, ...]  # what a person sees, in no particular order
     hidden: tuple[Word, ...] = ()  # in the file but not to be seen: white, tiny, covered or off the page
     scanned: bool = False
-    turned: float = 0  # degrees by which the stored page was turned to stand upright
+    turned: float = 0  # degrees by which the page, as a viewer shows it, was turned clockwise to stand upright
+    pictures: tuple[Box, ...] = ()  # on a page of text: logos, letterheads and the like
 
 
 @dataclass(frozen=True)
@@ -56,3 +57,16 @@ class Document:
     digest: str  # SHA-256 of its bytes
     pages: tuple[Page, ...] = ()
     xml: tuple[bytes, ...] = ()  # an XML file's own bytes, or a PDF's XML attachments
+
+
+class CloserLook(Protocol):
+    """What costs too much time to find out about every page. Each method takes a page of the document."""
+
+    def picture_words(self, page: Page) -> tuple[Word, ...]:
+        """The words in the pictures of a page of text, such as the name in a logo."""
+
+    def codes(self, page: Page) -> tuple[Code, ...]:
+        """The page's QR codes."""
+
+    def reread(self, page: Page) -> Page:
+        """The page once more, by slower and more thorough OCR, in the same coordinates."""

@@ -1,0 +1,1 @@
+"""OCR with the PP-OCR models that come in the rapidocr package."""

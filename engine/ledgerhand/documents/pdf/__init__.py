@@ -1,0 +1,5 @@
+"""PDF files, through PDFium."""
+
+from ledgerhand.documents.pdf.file import Pdf
+
+__all__ = ["Pdf"]
