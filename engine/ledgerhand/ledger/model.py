@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 from enum import StrEnum
 from pathlib import Path
@@ -14,6 +14,7 @@ from ledgerhand.ui import Question
 
 if TYPE_CHECKING:
     from ledgerhand.changes import Proposal, Receipt
+    from ledgerhand.ledger.tie_out import TieOut
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,10 @@ class Column:
     role: str | None  # a key of `ROLES`; None leaves the column empty
     sure: bool = True
     examples: tuple[str, ...] = ()  # from the last rows
+    rate: Decimal | None = None  # where it takes only what is taxed at this rate
+    currencies: tuple[str, ...] = ()  # what its header or format names; "$" can mean several
+    foreign: bool = False  # it holds the amount as invoiced, beside one in the ledger's currency
+    computed: bool = False  # a formula fills it
 
 
 @dataclass(frozen=True)
@@ -31,6 +36,18 @@ class Layout:
     header_row: int
     last_row: int  # the last one that holds an invoice; the header's where there is none
     columns: tuple[Column, ...]
+
+    def having(self, *roles: str) -> list[Column]:
+        return [column for role in roles for column in self.columns if column.role == role]
+
+    def column(self, *roles: str) -> Column | None:
+        """The first that has one of these roles for every invoice, rather than for one tax rate."""
+        return next((column for column in self.having(*roles) if column.rate is None), None)
+
+    @property
+    def party(self) -> str:
+        """The field that names the other party: in a sales ledger, the customer."""
+        return "customer" if self.column("customer") and not self.column("supplier") else "supplier"
 
 
 @dataclass(frozen=True)
@@ -65,12 +82,24 @@ class Outcome(StrEnum):
 
 
 @dataclass(frozen=True)
+class Suggestion:
+    """What goes into a column that the invoice says nothing about, such as the account."""
+
+    value: str | int
+    reason: str  # "4510, as on 14 of 14 earlier invoices"
+    sure: bool = True
+    choices: tuple[str, ...] = ()  # what else the ledger has used, the likeliest first
+
+
+@dataclass(frozen=True)
 class Entry:
     reading: Reading
     outcome: Outcome
     doubts: tuple[Doubt, ...] = ()  # the reading's and the ledger's; for a duplicate, where its twin is
     sheet: str | None = None
     row: int | None = None  # where it lands, or where the ledger has it already
+    rows: int = 1  # several where each line item, tax rate or account has its own
+    coding: Mapping[str, Suggestion] = field(default_factory=dict)  # by field
 
 
 @dataclass(frozen=True)
@@ -81,6 +110,7 @@ class Batch:
     layout: Layout
     entries: tuple[Entry, ...]
     proposal: Proposal | None = None  # None where nothing is ready
+    tie_out: TieOut | None = None  # likewise
     receipt: Receipt | None = None  # once it is booked
 
     @property
