@@ -1,0 +1,29 @@
+"""Ledgerhand's engine: book invoices into a person's own Excel workbook, with nothing else changed."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from ledgerhand.changes import ApproveChange, Limits
+    from ledgerhand.errors import LedgerhandError, Stopped
+    from ledgerhand.session import Session
+    from ledgerhand.ui import UI, Event, Question
+
+__all__ = ["UI", "ApproveChange", "Event", "LedgerhandError", "Limits", "Question", "Session", "Stopped"]
+_HOMES = {
+    "ApproveChange": "changes.model",
+    "Limits": "changes.limits",
+    "LedgerhandError": "errors",
+    "Stopped": "errors",
+    "Session": "session",
+    "UI": "ui",
+    "Event": "ui",
+    "Question": "ui",
+}
+
+
+def __getattr__(name: str) -> object:
+    """Each name is imported when it is first used, so that importing the package costs its host nothing."""
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
