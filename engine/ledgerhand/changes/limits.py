@@ -1,0 +1,70 @@
+"""What the person allows to be written. The gate enforces it, whoever asks for the change."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from ledgerhand.changes.paths import lies_in, resolve
+from ledgerhand.errors import Refused
+from ledgerhand.workbook.edits import Edit
+
+
+@dataclass(frozen=True)
+class Limits:
+    """Relative paths start at the project's folder. `None` allows all, and an empty list allows none."""
+
+    write_paths: Sequence[str | Path] = (".",)  # folders and files; nothing outside them is written
+    writable_workbooks: Sequence[str | Path] | None = None
+    writable_sheets: Sequence[str] | None = None
+    protect_formulas: bool = True  # array formulas, totals rows and table headers too
+    no_formatting: bool = False
+
+    def __post_init__(self) -> None:
+        for name in ("write_paths", "writable_workbooks", "writable_sheets"):
+            # Taken letter by letter, "/books" would allow "/".
+            if isinstance(getattr(self, name), str | Path):
+                raise TypeError(f"Limits.{name} takes a list, even of one.")
+
+
+class Rules:
+    """The limits, applied to one project."""
+
+    def __init__(self, limits: Limits, home: Path, folder: Path) -> None:
+        self.limits = limits
+        self._home = home
+        self._folder = folder
+
+    def check_workbook(self, path: Path) -> None:
+        if not lies_in(path, self._places(self.limits.write_paths)):
+            raise Refused(f"{path} is outside the folders that may be written. Nothing was written.")
+        allowed = self.limits.writable_workbooks
+        if allowed is not None and not lies_in(path, self._places(allowed)):
+            raise Refused(f"{path.name} is not one of the workbooks that may be changed. Nothing was written.")
+
+    def check_edits(self, path: Path, edits: Sequence[Edit]) -> None:
+        self.check_sheets(path, sheets_named(edits))
+        if any(map(is_formatting, edits)):
+            self.check_formatting(path)
+
+    def check_sheets(self, path: Path, sheets: Iterable[str]) -> None:
+        if self.limits.writable_sheets is None:
+            return
+        allowed = {name.casefold() for name in self.limits.writable_sheets}
+        for sheet in sheets:
+            if sheet.casefold() not in allowed:
+                raise Refused(f"{sheet} in {path.name} is not one of the sheets that may be changed.")
+
+    def check_formatting(self, path: Path) -> None:
+        if self.limits.no_formatting:
+            raise Refused(f"The formatting of {path.name} may not be changed. Nothing was written.")
+
+    def _places(self, paths: Iterable[str | Path]) -> list[Path]:
+        return [resolve(self._folder, path) for path in paths]
+
+
+def sheets_named(edits: Iterable[Edit]) -> list[str]:
+    return list(dict.fromkeys(edit.sheet for edit in edits))
+
+
+def is_formatting(edit: Edit) -> bool:
+    return type(edit).__name__ == "Format"
