@@ -1,7 +1,7 @@
 """Files of every kind that invoices arrive in, as pages of positioned words."""
 
 from ledgerhand.documents.errors import PasswordNeeded
-from ledgerhand.documents.files import Item, find_files, unpack
+from ledgerhand.documents.files import Item, fetch, find_files, unpack
 from ledgerhand.documents.loading import Examiner, load, page_words, render_page
 
-__all__ = ["Examiner", "Item", "PasswordNeeded", "find_files", "load", "page_words", "render_page", "unpack"]
+__all__ = ["Examiner", "Item", "PasswordNeeded", "fetch", "find_files", "load", "page_words", "render_page", "unpack"]

@@ -10,4 +10,4 @@ NESTING = 4  # a zip in a mail is 2
 PAGES = 500
 PAGE_CHARACTERS = 100_000
 PIXELS = 80_000_000
-SILENT_SECONDS = 120  # how long one page may take
+PAGE_SECONDS = 120  # how long one page may take
