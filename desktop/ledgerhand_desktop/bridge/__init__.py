@@ -1,0 +1,1 @@
+"""The engine behind Qt signals, and the state of a review. Nothing here needs a window."""
