@@ -1,0 +1,1 @@
+"""Formulas as text: the references in them, and how a file spells them."""
