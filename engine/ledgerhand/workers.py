@@ -44,6 +44,10 @@ class Worker:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    def start(self) -> None:
+        """Have the child start up while the caller prepares its work."""
+        self._child = self._child or _Child()
+
     def call(self, function: Callable[..., Result], *arguments: Any, seconds: float, heartbeat: bool = False) -> Result:
         """Run a module-level function in the child, and return or raise what it does. Stop raises `Stopped`.
 

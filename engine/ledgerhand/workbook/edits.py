@@ -62,6 +62,11 @@ class DeleteRows:
 
 
 @dataclass(frozen=True)
+class TakeBackRows(DeleteRows):
+    """Delete appended rows with the formulas that they inherited. A running balance closes over the gap."""
+
+
+@dataclass(frozen=True)
 class AddSheet:
     sheet: str
 

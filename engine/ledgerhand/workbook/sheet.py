@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections import defaultdict
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -41,7 +41,7 @@ class Sheet:
             style = self.book.styles[self.style_at(found, column)]
             stored = self.stored(*raw) if raw else None
             formula = self.formula_in(raw, row, column) if raw else None
-            return Cell(stored, formula, style, self._links.get((row, column)), self.book.from_1904)
+            return Cell(stored, formula, style, self.links.get((row, column)), self.book.from_1904)
 
     def values(self) -> list[list[object]]:
         """Every value from A1 on, with "" for none, as calamine reads the saved file. Do not change the lists."""
@@ -158,21 +158,20 @@ class Sheet:
     def spelled_out(self, formula: RawFormula) -> str | None:
         if formula.text:
             return markup.unescape(formula.text)
-        if master := self.masters.get(attribute(formula.attributes, b"si")):
+        if b'"shared"' in formula.attributes and (group := self.shared.get(attribute(formula.attributes, b"si"))):
+            master = group[0]
             return translated(markup.unescape(master.text), formula.row - master.row, formula.column - master.column)
         return "TABLE()" if b'"dataTable"' in formula.attributes else None
 
     @cached_property
-    def masters(self) -> dict[bytes | None, RawFormula]:
-        """The first cell of each shared formula, which alone has its text."""
-        found = self.grid.formulas(worth=lambda block: b'"shared"' in block and b"</f>" in block)
-        return {attribute(first.attributes, b"si"): first for first in found if first.text and b' si="' in first.attributes}
-
-    def sharing(self, master: RawFormula, top: int = 1) -> Iterator[RawFormula]:
-        """The cells that share a formula, its first among them, from about that row on."""
-        mark = b' si="%b"' % attribute(master.attributes, b"si")
-        found = self.grid.formulas(max(top, master.row), worth=lambda block: mark in block)
-        return (formula for formula in found if mark in formula.attributes)
+    def shared(self) -> dict[bytes | None, list[RawFormula]]:
+        """The cells of each shared formula, led by the one that has its text."""
+        groups: dict[bytes | None, list[RawFormula]] = defaultdict(list)
+        for formula in self.grid.formulas(worth=lambda block: b'"shared"' in block):
+            if b'"shared"' in formula.attributes:
+                groups[attribute(formula.attributes, b"si")].append(formula)
+        led = {key: sorted(cells, key=lambda cell: not cell.text) for key, cells in groups.items()}
+        return {key: cells for key, cells in led.items() if cells[0].text}
 
     def forget(self, *names: str) -> None:
         """After an edit of a draft: drop these, or all, of the facts that were worked out."""
@@ -195,7 +194,7 @@ class Sheet:
         return [(int(column.get("min", 0)), int(column.get("max", 0)), dict(column.items())) for column in columns]
 
     @cached_property
-    def _links(self) -> dict[tuple[int, int], str]:
+    def links(self) -> dict[tuple[int, int], str]:
         links = self.frame.findall("{*}hyperlinks/{*}hyperlink")
         targets = {link.id: link.target for link in self.book.package.relations(self.part)} if links else {}
         return {

@@ -15,6 +15,7 @@ _TOKEN = re.compile(
     | (?P<prefix> (?: '(?:[^']|'')++' | \[\d+\] | (?:\[[^\[\]]+\])? [\w.]++ (?::[\w.]++)? ) ! )?
       (?: (?P<cells> {_LETTERS}{_DIGITS} (?::{_LETTERS}{_DIGITS})? | {_LETTERS}:{_LETTERS} | {_DIGITS}:{_DIGITS} )
           (?![\w.(\[!])
+        | (?P<broken> \#REF! )
         | (?P<table> [^\W\d][\w.]*+ | \\[\w.]*+ )? (?P<columns> \[ (?: '. | \[ (?:'.|[^\]])*+ \] | [^\[\]] )*+ \] )
         | (?P<name> [^\W\d][\w.?\\]*+ | \\[\w.?\\]*+ ) (?P<call> \( )?
       )
@@ -147,8 +148,8 @@ def pattern(formula: str, row: int) -> str:
 
 def _token(match: re.Match[str]) -> Token | None:
     prefix = match["prefix"] or ""
-    if match["text"]:
-        return Text(match["text"])
+    if match["text"] or match["broken"]:
+        return Text(match[0])
     if match["columns"]:
         return TableReference(prefix, match["table"] or "", match["columns"])
     if match["name"]:

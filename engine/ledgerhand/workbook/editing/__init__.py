@@ -1,0 +1,1 @@
+"""Carrying out edits on a draft of a workbook."""
