@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ledgerhand.changes.paths import lies_in, resolve
 from ledgerhand.errors import Refused
-from ledgerhand.workbook.edits import Edit
+from ledgerhand.workbook.edits import Edit, Format, Freeze
 
 
 @dataclass(frozen=True)
@@ -67,4 +67,4 @@ def sheets_named(edits: Iterable[Edit]) -> list[str]:
 
 
 def is_formatting(edit: Edit) -> bool:
-    return type(edit).__name__ == "Format"
+    return isinstance(edit, Format | Freeze)

@@ -10,6 +10,7 @@ from ledgerhand.changes import backups, files, locks
 from ledgerhand.changes.journal import Journal, Record
 from ledgerhand.changes.limits import is_formatting, sheets_named
 from ledgerhand.changes.model import Backend, Proposal
+from ledgerhand.changes.trace import trace_of
 from ledgerhand.errors import LedgerhandError
 from ledgerhand.job import Job
 
@@ -69,4 +70,5 @@ def _record(number: int, proposal: Proposal) -> Record:
 
 
 def _parts(proposal: Proposal) -> dict[str, dict[str, Any]]:
-    return {"notes": {"rows": list(proposal.notes)}} if proposal.notes else {}
+    notes = {"notes": {"rows": list(proposal.notes)}} if proposal.notes else {}
+    return {"trace": trace_of(proposal), **notes}
