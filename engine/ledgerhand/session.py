@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from ledgerhand.changes import ApproveChange, Gate, Limits, Proposal, Receipt, Version
+from ledgerhand.changes import ApproveChange, Backend, Gate, Limits, Proposal, Receipt, Version
 from ledgerhand.job import Job
 from ledgerhand.storage import default_home
 from ledgerhand.ui import UI
@@ -17,7 +17,7 @@ from ledgerhand.ui import UI
 if TYPE_CHECKING:
     from ledgerhand.documents.model import Box
     from ledgerhand.invoices import Doubt, Reading
-    from ledgerhand.ledger import Batch, Bookkeeper, Layout, LedgerSettings
+    from ledgerhand.ledger import Batch, Booked, Bookkeeper, Layout, LedgerSettings
     from ledgerhand.workbook import Workbook
     from ledgerhand.workbook.edits import Edit
 
@@ -36,7 +36,8 @@ class Session:
         ui: UI | None = None,
         limits: Limits | None = None,
         home: PathLike | None = None,
-        backend: str = "auto",
+        backend: Backend = "auto",
+        use_model: bool = True,
     ) -> None:
         self.folder = Path(folder).absolute()
         self.home = Path(home).absolute() if home else default_home()
@@ -134,7 +135,11 @@ class Session:
         with self._job() as job:
             return self._books.create(book, job)
 
-    def source_of(self, book: PathLike, sheet: str, row: int) -> Reading | None:
+    def booked(self, book: PathLike) -> list[Booked]:
+        """The invoices that Ledgerhand booked and the workbook still holds, the oldest first."""
+        return self._books.booked(book)
+
+    def source_of(self, book: PathLike, sheet: str, row: int) -> Booked | None:
         """The invoice that a row was booked from, with each field's page and box."""
         return self._books.source_of(book, sheet, row)
 
@@ -181,7 +186,7 @@ class Session:
     def _books(self) -> Bookkeeper:
         from ledgerhand.ledger import Bookkeeper
 
-        return Bookkeeper(self._gate, self.home, self.folder)
+        return Bookkeeper(self._gate, self.home)
 
     @contextmanager
     def _job(self) -> Iterator[Job]:
@@ -207,4 +212,9 @@ class Session:
         return settled
 
     def _commit(self, proposal: Proposal, job: Job) -> Receipt | None:
-        return self._gate.commit(proposal, job) if job.ask(ApproveChange(proposal)) else None
+        if not job.ask(ApproveChange(proposal)):
+            return None
+        receipt = self._gate.commit(proposal, job)
+        if proposal.reversal:
+            self._books.after_reversal(proposal.path)
+        return receipt

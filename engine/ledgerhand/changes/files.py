@@ -109,7 +109,7 @@ def _create_like(draft: Path, original: Path) -> None:
 
 
 @contextmanager
-def plain_errors(failed: str) -> Iterator[None]:
+def plain_errors(failed: str, ending: str = " Nothing was written.") -> Iterator[None]:
     """Put what the system reports into words. `failed` says what could not be done."""
     try:
         yield
@@ -122,4 +122,4 @@ def plain_errors(failed: str) -> Iterator[None]:
             cause = "the folder is not there"
         else:
             cause = error.strerror or str(error)
-        raise Refused(f"{failed}: {cause}. Nothing was written.") from error
+        raise Refused(f"{failed}: {cause}.{ending}") from error

@@ -61,7 +61,7 @@ class Gate:
         file = self._writable(path)
         if file.exists():
             raise Refused(f"{file.name} exists already. Nothing was written.")
-        if file.suffix.lower() != (Path(workbook.name).suffix.lower() if workbook else "") and file.suffix.lower() != ".xlsx":
+        if file.suffix.lower() != ".xlsx":
             raise Refused(f"{file.name} cannot be created: a new workbook's name ends in .xlsx.")
         return self._worked_out(file, edits, label, job, workbook or new_workbook(file.name), None, ())
 
@@ -117,6 +117,22 @@ class Gate:
         from ledgerhand.changes.locating import booked_rows
 
         return booked_rows(self._journal(path), workbook or self.open(path))
+
+    def file_away(self, old: Path, new: Path) -> None:
+        """Move a document. One that lies outside the folders that may be written is copied."""
+        from ledgerhand.changes.documents import transfer
+
+        self._rules.check_path(new := self.resolve(new))
+        transfer(old, new, keep=not self._rules.allows(self.resolve(old)))
+
+    def put_back(self, filed: Path, origin: Path) -> None:
+        from ledgerhand.changes.documents import drop_copy, transfer
+
+        self._rules.check_path(filed := self.resolve(filed))
+        if self._rules.allows(self.resolve(origin)):
+            transfer(filed, origin, keep=False)
+        else:
+            drop_copy(filed, origin)
 
     @property
     def _rules(self) -> Rules:

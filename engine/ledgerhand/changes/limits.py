@@ -34,9 +34,15 @@ class Rules:
         self._home = home
         self._folder = folder
 
-    def check_workbook(self, path: Path) -> None:
-        if not lies_in(path, self._places(self.limits.write_paths)):
+    def allows(self, path: Path) -> bool:
+        return lies_in(path, self._places(self.limits.write_paths))
+
+    def check_path(self, path: Path) -> None:
+        if not self.allows(path):
             raise Refused(f"{path} is outside the folders that may be written. Nothing was written.")
+
+    def check_workbook(self, path: Path) -> None:
+        self.check_path(path)
         allowed = self.limits.writable_workbooks
         if allowed is not None and not lies_in(path, self._places(allowed)):
             raise Refused(f"{path.name} is not one of the workbooks that may be changed. Nothing was written.")

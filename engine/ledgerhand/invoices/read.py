@@ -20,4 +20,4 @@ def _from_xml(document: Document) -> list[Reading]:
         return []
     from ledgerhand.invoices.einvoice import parse_einvoice
 
-    return [reading for xml in document.xml if (reading := parse_einvoice(xml, document.source, document.digest))]
+    return [reading for xml in document.xml for reading in parse_einvoice(xml, document.source, document.digest)]

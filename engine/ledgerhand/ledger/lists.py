@@ -16,7 +16,7 @@ from ledgerhand.ledger.roles import MONEY
 from ledgerhand.ledger.sample import Sample
 from ledgerhand.ledger.settings import LedgerSettings
 from ledgerhand.ledger.words import phrases, plain_words
-from ledgerhand.workbook import Sheet, Workbook
+from ledgerhand.workbook import Cell, Sheet, Workbook
 
 _LOCALE_TAG = re.compile(r"\[\$([^-\]]*)[^\]]*\]")  # [$€-407] names a currency, [$-409] none
 
@@ -34,14 +34,20 @@ def find_lists(workbook: Workbook, invoices: Sequence[Reading], settings: Ledger
         rows = [row for extent in extents for row in extent.last_records][-sample.SIZE :]
         columns = settings.apply_to(interpret(headers, Sample(rows, headers), invoices))
         for (sheet, heading), extent in zip(group, extents, strict=True):
-            dressed = tuple(_dressed(column, sheet, extent.model_rows) for column in columns)
-            layouts[sheet.name] = Layout(sheet.name, heading.row, extent.last_row, dressed)
+            own = (dressed(column, [sheet.cell(row, column.index) for row in extent.model_rows]) for column in columns)
+            calculated = {
+                index
+                for table in sheet.tables
+                for index, formula in enumerate(table.formulas, table.area.left)
+                if formula and table.area.top == heading.row
+            }
+            marked = tuple(replace(column, computed=True) if column.index in calculated else column for column in own)
+            layouts[sheet.name] = Layout(sheet.name, heading.row, extent.last_row, marked)
     return [layouts[sheet.name] for sheet in workbook.sheets if sheet.name in layouts]
 
 
-def _dressed(column: Column, sheet: Sheet, rows: Sequence[int]) -> Column:
+def dressed(column: Column, cells: Sequence[Cell]) -> Column:
     """Add what only the cells' formulas and formats show."""
-    cells = [sheet.cell(row, column.index) for row in rows]
     # A sum typed as =12.5+3 refers to nothing, and is no formula of the column.
     formulas = sum(bool(cell.formula and re.search("[A-Za-z]", cell.formula)) for cell in cells)
     currencies = column.currencies
@@ -65,7 +71,8 @@ class _Extent:
         found = self._find_last(end)
         self.last_row = found[0] if found else heading.row
         self.last_records = [self._rows[number - 1] for number in reversed(found)]
-        self.model_rows = found[:5] or [heading.row + 1]
+        first_is_closing = len(self._rows) > heading.row and self._is_totals(self._rows[heading.row])
+        self.model_rows = found[:5] or [heading.row + 1] * (not first_is_closing)
         while self.last_row < end and self._is_begun(self._rows[self.last_row]):
             self.last_row += 1
 

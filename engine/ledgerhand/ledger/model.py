@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from ledgerhand.invoices.model import Doubt, Reading
-from ledgerhand.ui import Question
+from ledgerhand.ui import Event, Question
 
 if TYPE_CHECKING:
     from ledgerhand.changes import Proposal, Receipt
@@ -36,6 +36,11 @@ class Layout:
     header_row: int
     last_row: int  # the last one that holds an invoice; the header's where there is none
     columns: tuple[Column, ...]
+    places: tuple[tuple[int, int], ...] = ()  # on a form, the row and column of the cell that each "column" stands for
+
+    def next_cell(self, column: Column) -> tuple[int, int]:
+        """Where the next invoice's value for that column goes."""
+        return self.places[column.index - 1] if self.places else (self.last_row + 1, column.index)
 
     def having(self, *roles: str) -> list[Column]:
         return [column for role in roles for column in self.columns if column.role == role]
@@ -100,6 +105,7 @@ class Entry:
     row: int | None = None  # where it lands, or where the ledger has it already
     rows: int = 1  # several where each line item, tax rate or account has its own
     coding: Mapping[str, Suggestion] = field(default_factory=dict)  # by field
+    twin: Reading | None = None  # the invoice that it may repeat, where its document is known
 
 
 @dataclass(frozen=True)
@@ -112,6 +118,15 @@ class Batch:
     proposal: Proposal | None = None  # None where nothing is ready
     tie_out: TieOut | None = None  # likewise
     receipt: Receipt | None = None  # once it is booked
+    filing: Mapping[Path, Path] = field(default_factory=dict)  # where each document goes once it is booked
+    remarks: tuple[str, ...] = ()  # what went wrong after the booking, such as a file that could not be moved
+
+    @property
+    def report(self) -> str:
+        """What became, or would become, of every file."""
+        from ledgerhand.ledger.report import report_of
+
+        return report_of(self)
 
     @property
     def totals(self) -> dict[str, Decimal]:
@@ -123,3 +138,19 @@ class Batch:
                 currency = str(entry.reading.value("currency") or "")
                 totals[currency] = totals.get(currency, Decimal(0)) + total
         return totals
+
+
+@dataclass(frozen=True)
+class BatchPlanned(Event):
+    batch: Batch
+
+
+class Booked(NamedTuple):
+    """An invoice that was booked, and where it is now."""
+
+    reading: Reading
+    sheet: str
+    rows: tuple[int, ...]  # empty where they have been removed by hand
+    receipt_id: int
+    indexes: tuple[int, ...]  # of its rows among those of that batch
+    fields: Mapping[int, str]  # the field that each column was filled from

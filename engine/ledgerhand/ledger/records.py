@@ -48,13 +48,14 @@ class Record:
     @property
     def total(self) -> Decimal | None:
         """The net where the ledger keeps nothing else, and never negative for a debit or a credit."""
-        net = self.amount("net")
+        net = self.amount("net") or self.amount("expense")
         made_up = net and net + (self.amount("tax") or 0)
-        return self.amount("total") or made_up or self.amount("debit") or self.amount("credit")
+        return self.amount("total") or self.amount("debit") or self.amount("credit") or made_up
 
     @property
     def place(self) -> str:
-        return f"row {self.row} of {self.layout.sheet}{f' in {self.book}' if self.book else ''}"
+        where = f"the sheet {self.layout.sheet}" if self.layout.places else f"row {self.row} of {self.layout.sheet}"
+        return f"{where} in {self.book}" if self.book else where
 
 
 class Records:
@@ -95,10 +96,22 @@ class Records:
         texts = [cell if isinstance(cell, str) and "\n" not in cell else as_text(cell) for cell in cells]
         return ((key, self[index]) for index, key in enumerate(number_keys(texts)) if key in keys)
 
-    def dated(self, days: set[date]) -> Iterator[tuple[date, Record]]:
-        cells = self.cells("date")
+    def dated(self, days: set[date], totals: set[Decimal]) -> Iterator[tuple[date, list[Record]]]:
+        """The rows of those days that have one of the totals, or share their number with a neighbour."""
+        cells, numbers = self.cells("date"), self.cells("number")
         meant = {cell: found for cell in set(cells) if (found := days.intersection(as_dates(cell)))}
-        return ((day, self[index]) for index, cell in enumerate(cells) if cell in meant for day in meant[cell])
+        rough = {round(float(total), 2) for total in totals}
+        plain = self.layout.column("total")
+        amounts = self.cells("total") if plain and len(self.layout.having("total")) == 1 else []
+        rows: dict[date, list[Record]] = defaultdict(list)
+        for index in (index for index, cell in enumerate(cells) if cell in meant):
+            alone = not numbers or numbers[max(index - 1, 0) : index + 2].count(numbers[index]) == 1
+            # A busy ledger has thousands of rows on these days, so most are ruled out without a closer look.
+            if alone and amounts and isinstance(amount := amounts[index], float) and abs(round(amount, 2)) not in rough:
+                continue
+            for day in meant[cells[index]]:
+                rows[day].append(self[index])
+        return iter(rows.items())
 
 
 class History:
@@ -145,3 +158,15 @@ def invoices_among(records: Iterable[Record]) -> list[list[Record]]:
         else:
             invoices.append([record])
     return invoices
+
+
+def total_of(invoice: Sequence[Record]) -> Decimal | None:
+    """What the rows of one invoice come to, however the ledger spreads or repeats its total."""
+    debits, credits = (sum(row.amount(side) or 0 for row in invoice) for side in ("debit", "credit"))
+    if debits and debits == credits:  # double entry
+        return Decimal(debits)
+    stated = [total for row in invoice if (total := row.amount("total")) is not None]
+    parts = sum((row.amount("net") or 0) + (row.amount("tax") or 0) for row in invoice)
+    repeated = len(set(stated)) == 1 and parts and abs(stated[0] - parts) < abs(sum(stated) - parts)
+    totals = stated[:1] if repeated else stated or [total for row in invoice if (total := row.total) is not None]
+    return sum(totals, Decimal(0)) if totals else None

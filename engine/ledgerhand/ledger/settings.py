@@ -1,6 +1,7 @@
 """What the person has told us about one workbook, kept in the app's home."""
 
 import hashlib
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from datetime import date
@@ -8,12 +9,15 @@ from pathlib import Path
 
 from ledgerhand.changes.paths import identity
 from ledgerhand.errors import LedgerhandError, UnreadableFile
+from ledgerhand.invoices.values import currency_code
 from ledgerhand.ledger.model import Column
 from ledgerhand.ledger.roles import CODES
 from ledgerhand.ledger.words import plain_words
 from ledgerhand.storage import load_record, save_record
 
 _VERSION = 1
+PLACEHOLDER = re.compile(r"\{(\w*)\}")
+_PLACEHOLDERS = ("date", "year", "month", "supplier", "customer", "number", "total", "currency", "name", *CODES)
 
 
 @dataclass(frozen=True)
@@ -28,6 +32,13 @@ class Rule:
     def __post_init__(self) -> None:
         if self.field not in CODES:
             raise LedgerhandError(f"A rule can set {', '.join(CODES)}, but not {self.field}.")
+        if not self.value.strip():
+            raise LedgerhandError(f"A rule needs the {self.field} that it sets.")
+
+    @property
+    def text(self) -> str:
+        tests = [f"from {self.supplier}"] * bool(self.supplier) + [f"that mention “{self.words}”"] * bool(self.words)
+        return " ".join([f"{self.field.replace('_', ' ').capitalize()} {self.value} for all invoices", *tests])
 
 
 @dataclass(frozen=True)
@@ -40,6 +51,16 @@ class LedgerSettings:
     earlier: tuple[str, ...] = ()  # workbooks of earlier years
     rules: tuple[Rule, ...] = ()
     filing: str | None = None  # the pattern by which booked files are renamed
+
+    def __post_init__(self) -> None:
+        if self.currency:
+            if not (code := currency_code(self.currency)):
+                raise LedgerhandError(f"“{self.currency}” does not name one currency. Give its code, such as EUR.")
+            object.__setattr__(self, "currency", code)
+        if unknown := [name for name in PLACEHOLDER.findall(self.filing or "") if name not in _PLACEHOLDERS]:
+            raise LedgerhandError(f"A filing pattern has no {{{unknown[0]}}}. It can use {', '.join(_PLACEHOLDERS)}.")
+        if re.search(r"^[\\/]|:|(^|[\\/])\.\.", self.filing or ""):
+            raise LedgerhandError("A filing pattern starts in the workbook's folder, and stays inside it.")
 
     def apply_to(self, columns: Sequence[Column]) -> tuple[Column, ...]:
         """Roles go by header, so they follow a column that moves."""

@@ -88,6 +88,10 @@ class Workbook:
             data = markup.serialise(self.package.xml(parts[0]))
         return SharedStrings(data)
 
+    def has_same_part(self, other: "Workbook", part: str) -> bool:
+        members = [book.package.archive.members.get(part.lower()) for book in (self, other)]
+        return len({member and (member.CRC, member.file_size) for member in members}) == 1
+
     def read_values(self, sheet: str) -> list[list[object]]:
         from python_calamine import CalamineError, CalamineWorkbook
 

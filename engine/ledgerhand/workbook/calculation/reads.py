@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ledgerhand.workbook.addresses import LAST_COLUMN, LAST_ROW, Area, quoted, unquoted
 from ledgerhand.workbook.book import Workbook
+from ledgerhand.workbook.calculation.dialect import respelled
 from ledgerhand.workbook.formulas.tokens import BROKEN, Call, Edge, Name, Reference, TableReference, Text, Token, joined, tokens
 from ledgerhand.workbook.sheet import Sheet
 
@@ -58,9 +59,11 @@ class Resolver:
             reads += [_all_of(name) for name in {read.sheet for read in reads}]
         if "INDIRECT" in functions:
             reads += [_all_of(other.name) for other in self._book.sheets]
-        if any(isinstance(piece, Reference) and piece.sheet and not self._book.find_sheet(piece.sheet) for piece in pieces):
+        if any(isinstance(piece, Reference) and piece.sheet and not self._book.sheets_in(piece.sheet) for piece in pieces):
             functions |= {_UNKNOWN.name}
-        return Resolved(joined(pieces), tuple(dict.fromkeys(reads)), functions)
+        over_sheets = "INDIRECT" in functions or any(isinstance(to, Reference) and ":" in to.sheet for to in pieces)
+        text = respelled(pieces, self._book) if over_sheets else joined(pieces)
+        return Resolved(text, tuple(dict.fromkeys(reads)), functions)
 
     def _expanded(self, formula: str, sheet: Sheet, row: int, column: int, depth: int) -> list[Token]:
         pieces: list[Token] = []
@@ -76,11 +79,20 @@ class Resolver:
                 pieces += [_UNKNOWN] * isinstance(piece, Call)  # a named LAMBDA
             elif isinstance(piece, Name) and self._book.find_table(piece.name):
                 pieces.append(self._in_table(TableReference("", piece.name, "[]"), sheet, row, column))
+            elif isinstance(piece, Reference) and pieces and str(pieces[-1]).upper() == "_XLFN.ANCHORARRAY(":
+                pieces[-1:] = self._spilled_from(piece, sheet) or [pieces[-1], piece]
             elif isinstance(piece, Reference) and depth:
                 pieces.append(_seen_from(piece, row, column))
             else:
                 pieces.append(piece)
         return pieces
+
+    def _spilled_from(self, anchor: Reference, sheet: Sheet) -> list[Token]:
+        home = self._book.find_sheet(anchor.sheet or sheet.name)
+        for area in home.arrays if home else ():
+            if area[:2] == anchor.area[:2]:
+                return ["(", anchor._replace(bottom=Edge(area.bottom, True), right=Edge(area.right, True), is_range=True)]
+        return []
 
     def _meaning(self, name: Name | Call, sheet: Sheet) -> str | None:
         home = self._book.find_sheet(unquoted(name.prefix[:-1])) or sheet
