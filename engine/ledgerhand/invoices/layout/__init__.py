@@ -1,1 +1,1 @@
-"""Reading an invoice from the words on its pages, with no template."""
+"""Reading an invoice from the words on its pages, with no template: labels, position and arithmetic decide."""

@@ -1,0 +1,86 @@
+"""A page's words as lines, and each line as phrases: the runs of words that wide gaps set apart."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from itertools import accumulate
+
+from ledgerhand.documents.geometry import around
+from ledgerhand.documents.model import Box, Word
+from ledgerhand.invoices.values.text import fold
+
+_GAP = 0.85  # of the type's height
+_SAME_LINE = 0.5
+
+
+class Phrase:
+    """`plain` is its folded text, letter for letter."""
+
+    __slots__ = ("_starts", "box", "height", "line", "plain", "text", "words")
+
+    def __init__(self, words: list[Word], line: "Line") -> None:
+        self.words = words
+        self.line = line
+        self.text = " ".join(word.text for word in words)
+        self.plain = fold(self.text)
+        self.box = around(word.box for word in words) if len(words) > 1 else words[0].box
+        self.height = max(word.box.bottom - word.box.top for word in words)
+        self._starts = list(accumulate((len(word.text) + 1 for word in words), initial=0))
+
+    def __repr__(self) -> str:
+        return f"Phrase({self.text!r})"
+
+    def words_in(self, start: int, end: int) -> list[Word]:
+        return self.words[bisect_right(self._starts, start) - 1 : bisect_right(self._starts, max(start, end - 1))]
+
+    def box_of(self, start: int, end: int) -> Box:
+        return Box(self._x(start, False), self.box.top, self._x(end, True), self.box.bottom)
+
+    def _x(self, offset: int, is_end: bool) -> float:
+        index = min(max(bisect_right(self._starts, offset - is_end) - 1, 0), len(self.words) - 1)
+        word = self.words[index]
+        share = min((offset - self._starts[index]) / len(word.text), 1)
+        return word.box.left + share * (word.box.right - word.box.left)
+
+
+class Line:
+    __slots__ = ("bottom", "index", "page", "phrases", "plain", "top")
+
+    def __init__(self, words: list[Word], page: int) -> None:
+        self.page = page
+        self.index = 0  # among those of its document
+        self.phrases = [Phrase(run, self) for run in _runs(sorted(words, key=lambda word: word.box.left))]
+        self.top = min(phrase.box.top for phrase in self.phrases)
+        self.bottom = max(phrase.box.bottom for phrase in self.phrases)
+        self.plain = "  ".join(phrase.plain for phrase in self.phrases)
+
+    def __repr__(self) -> str:
+        return " | ".join(phrase.text for phrase in self.phrases)
+
+
+def lines_of(words: Iterable[Word], page: int) -> list[Line]:
+    rows: list[list[Word]] = []
+    middle = height = 0.0
+    for word in sorted(words, key=lambda word: word.box.top + word.box.bottom):
+        box = word.box
+        own_middle, own_height = (box.top + box.bottom) / 2, box.bottom - box.top
+        if not word.text.strip() or own_height <= 0:
+            continue
+        if rows and own_middle - middle <= _SAME_LINE * min(height, own_height):
+            rows[-1].append(word)
+            middle += (own_middle - middle) / len(rows[-1])
+        else:
+            rows.append([word])
+            middle, height = own_middle, own_height
+    return [Line(row, page) for row in rows]
+
+
+def _runs(words: list[Word]) -> Iterator[list[Word]]:
+    run = words[:1]
+    for word in words[1:]:
+        last = run[-1].box
+        heights = sorted((last.bottom - last.top, word.box.bottom - word.box.top))
+        if word.box.left - last.right > _GAP * heights[0] or heights[1] > 1.6 * heights[0]:
+            yield run
+            run = []
+        run.append(word)
+    yield run

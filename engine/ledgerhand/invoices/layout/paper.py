@@ -1,0 +1,109 @@
+"""The pages of one invoice, and what stands beside, above and below each phrase."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from statistics import median
+from typing import NamedTuple
+
+from ledgerhand.documents.model import Box, Page
+from ledgerhand.invoices.layout.lines import Line, Phrase, lines_of
+from ledgerhand.invoices.layout.words import Meaning, meaning_of
+from ledgerhand.invoices.model import Field, Value
+
+CLEAR = 0.9  # the OCR confidence from which a word counts as legible
+_LETTERS = re.compile(r"[a-z]{2}|#|n[°º]")
+
+
+class Span(NamedTuple):
+    """Part of a phrase."""
+
+    phrase: Phrase
+    start: int
+    end: int
+
+    @property
+    def text(self) -> str:
+        return self.phrase.text[self.start : self.end]
+
+    @property
+    def box(self) -> Box:
+        return self.phrase.box_of(self.start, self.end)
+
+    @property
+    def line(self) -> Line:
+        return self.phrase.line
+
+    @property
+    def confidence(self) -> float:
+        return min(word.confidence for word in self.phrase.words_in(self.start, self.end))
+
+    def field(self, value: Value, sure: bool, note: str = "") -> Field:
+        return Field(value, sure, self.line.page, self.box, "" if sure else note)
+
+
+class Paper:
+    def __init__(self, pages: Sequence[Page], lines: Sequence[Sequence[Line]] | None = None) -> None:
+        self.pages = pages
+        self.lines = [line for own in lines or [lines_of(page.words, page.number) for page in pages] for line in own]
+        for index, line in enumerate(self.lines):
+            line.index = index
+        self.phrases = [phrase for line in self.lines for phrase in line.phrases]
+        self.scanned = any(page.scanned for page in pages)
+
+    def meaning(self, plain: str) -> Meaning:
+        return meaning_of(plain, self.scanned)
+
+    @cached_property
+    def plain(self) -> str:
+        return "\n".join(line.plain for line in self.lines)
+
+    @cached_property
+    def ideas(self) -> frozenset[str]:
+        return frozenset().union(*(self.meaning(phrase.plain).ideas for phrase in self.phrases))
+
+    @cached_property
+    def usual_height(self) -> float:
+        return median(phrase.height for phrase in self.phrases) if self.phrases else 10
+
+    def left_of(self, phrase: Phrase) -> list[Phrase]:
+        """The nearest first."""
+        phrases = phrase.line.phrases
+        return phrases[: phrases.index(phrase)][::-1]
+
+    def right_of(self, phrase: Phrase) -> list[Phrase]:
+        phrases = phrase.line.phrases
+        return phrases[phrases.index(phrase) + 1 :]
+
+    def column(self, span: Span, step: int, reach: float = 2.6) -> Iterator[Phrase]:
+        """The phrases above (-1) or below (1) it, the nearest first, until a gap of `reach` times the type's height."""
+        box, line, height = span.box, span.line, span.phrase.height
+        edge = box.top if step < 0 else box.bottom
+        for index in range(line.index + step, -1 if step < 0 else len(self.lines), step):
+            other = self.lines[index]
+            if other.page != line.page or (edge - other.bottom if step < 0 else other.top - edge) > reach * height:
+                return
+            nearest = max(other.phrases, key=lambda phrase: overlap(phrase.box, box))
+            if overlap(nearest.box, box) > 0:
+                edge = nearest.box.top if step < 0 else nearest.box.bottom
+                yield nearest
+
+    def part_over(self, phrase: Phrase, box: Box) -> str:
+        """Of a header that has run together with its neighbours, the words over this column."""
+        over = [at for at, word in enumerate(phrase.words) if overlap(word.box, box) > 0]
+        if len(phrase.words) < 4 or not over:
+            return phrase.plain
+        return " ".join(phrase.plain.split(" ")[max(over[0] - 1, 0) : over[-1] + 2])
+
+
+def whole(phrase: Phrase) -> Span:
+    return Span(phrase, 0, len(phrase.text))
+
+
+def overlap(one: Box, other: Box) -> float:
+    """Across the page; negative where they are apart."""
+    return min(one.right, other.right) - max(one.left, other.left)
+
+
+def has_words(plain: str) -> bool:
+    return bool(_LETTERS.search(plain))

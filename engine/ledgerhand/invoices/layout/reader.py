@@ -1,0 +1,108 @@
+"""One invoice's pages become a reading."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from ledgerhand.documents.model import Document, Page
+from ledgerhand.invoices.layout import numbers
+from ledgerhand.invoices.layout.dating import Day, find_days, read_dates
+from ledgerhand.invoices.layout.figures import Figure, find_figures
+from ledgerhand.invoices.layout.identities import find_iban, find_vat_number
+from ledgerhand.invoices.layout.kinds import BOOKED, NOT_BOOKED, Title, titles
+from ledgerhand.invoices.layout.origin import Origin
+from ledgerhand.invoices.layout.paper import Paper
+from ledgerhand.invoices.layout.parties import Parties
+from ledgerhand.invoices.layout.totals import TotalsSearch
+from ledgerhand.invoices.layout.words import mentions
+from ledgerhand.invoices.lessons import recall
+from ledgerhand.invoices.model import Clues, Doubt, Field, Reading, Spot, Status
+from ledgerhand.invoices.teaching import taught
+from ledgerhand.invoices.values.text import fold, letters
+
+_MOST_SPOTS = 400
+_NARROW = 0.5  # a till roll's width against its length
+
+
+def read_paper(paper: Paper, document: Document, home: Path) -> Reading:
+    blank = Reading(document.source, document.digest, tuple(page.number for page in paper.pages))
+    named = titles(paper)
+    title = named[0] if named else None
+    bookable = next((other for other in named if other.kind in BOOKED), None)
+    if title and title.kind in NOT_BOOKED and not (bookable and bookable.weight > title.weight - 0.6 and title.kind != "pro_forma"):
+        return _rejected(blank, f"It is {NOT_BOOKED[title.kind]}, which is not booked.")
+    credit = next((other for other in named if other.kind == "credit"), None)
+    is_credit = bool(credit and bookable and credit.weight > bookable.weight - 1)
+    figures, codes, days = find_figures(paper), numbers.find_codes(paper), find_days(paper)
+    totals = TotalsSearch(paper, figures).best(is_credit)
+    if not bookable and not (totals.total and totals.total.role in ("total", "due")):
+        return _rejected(blank, "Nothing on it says that it is an invoice, and it has no total." if paper.lines else "No text was found on it.")
+    parties = Parties(paper)
+    found: dict[str, Field | None] = {
+        **totals.fields,
+        "customer": parties.customer(),
+        "iban": find_iban(paper),
+        "supplier_vat_id": find_vat_number(paper, parties.is_buyers),
+        "order_number": numbers.labelled(codes, "order"),
+        "payment_reference": numbers.labelled(codes, "payment_reference"),
+    }
+    registered = [str(field.value) for name in ("iban", "supplier_vat_id") if (field := found[name])]
+    origin = Origin(paper, figures, registered)
+    found["supplier"], about_supplier = parties.supplier()
+    found["currency"], about_currency = origin.currency(totals.total)
+    found["number"], about_number = numbers.invoice_number(paper, codes, is_credit)
+    name = str(found["supplier"].value) if found["supplier"] else ""
+    clues = Clues(name, frozenset({*registered, *parties.domains, *parties.postcodes}))
+    lesson = recall(clues, home)
+    currency = str(found["currency"].value) if found["currency"] else None
+    dates = read_dates(paper, days, origin.day_first(currency) if lesson.day_first is None else lesson.day_first, is_credit)
+    kind = _kind(paper, bookable, figures, is_credit or bool(totals.total and totals.fields["total"].value < 0), bool(found["number"] and found["number"].sure))  # type: ignore[operator]
+    found |= dates.fields | {"kind": Field(kind, True)}
+    if "reverse_charge" in paper.ideas and "tax" in totals.fields and not totals.fields["tax"].value:
+        found["tax_treatment"] = Field("reverse_charge", True)
+    doubts = [*about_supplier, *about_number * (kind != "receipt"), *dates.doubts, *about_currency, *totals.doubts, *_hidden(paper, figures)]
+    if title and title.kind in NOT_BOOKED:
+        doubts.append(Doubt(f"It may be {NOT_BOOKED[title.kind]} rather than an invoice.", "kind"))
+    elif not bookable and kind != "receipt":
+        doubts.append(Doubt("Nothing on it says that it is an invoice.", "kind"))
+    reading = replace(
+        blank,
+        fields={name: field for name, field in found.items() if field},
+        lines=totals.lines,
+        taxes=totals.taxes,
+        doubts=tuple(doubts),
+        clues=replace(clues, day_first=dates.day_first, spots=_spots(figures, codes, days)),
+    )
+    return taught(reading, lesson)
+
+
+def _rejected(blank: Reading, reason: str) -> Reading:
+    return replace(blank, doubts=(Doubt(reason, acceptable=False),), rejected=Status.NOT_INVOICE)
+
+
+def _kind(paper: Paper, title: Title | None, figures: Sequence[Figure], is_negative: bool, is_numbered: bool) -> str:
+    if is_negative:
+        return "credit_note"
+    page: Page = paper.pages[0]
+    roles = {figure.role for figure in figures if figure.is_money}
+    text_width = max(phrase.box.right for phrase in paper.phrases) - min(phrase.box.left for phrase in paper.phrases)
+    from_a_till = "change" in roles or ("tender" in roles and text_width < 45 * paper.usual_height) or page.width < _NARROW * page.height
+    return "receipt" if (title and title.kind == "receipt") or (from_a_till and not (is_numbered and title)) else "invoice"
+
+
+def _hidden(paper: Paper, figures: Sequence[Figure]) -> Iterator[Doubt]:
+    """Text that a person cannot see is never read, but it can be a sign of tampering."""
+    text = " ".join(word.text for page in paper.pages for word in page.hidden)
+    visible = {letters(figure.span.text) for figure in figures}
+    amounts = [amount for amount in re.findall(r"\d[\d.,]*[.,]\d\d\b(?![.,]\d)", text) if letters(amount) not in visible]
+    if amounts:
+        yield Doubt(f"It holds hidden text with an amount, {amounts[0][:20]}, that the page does not show.")
+    elif mentions(fold(text), "instructions") and len(text.split()) > 3:
+        yield Doubt("It holds hidden text that reads like instructions to a program.")
+
+
+def _spots(figures: Sequence[Figure], codes: Sequence[numbers.Code], days: Sequence[Day]) -> tuple[Spot, ...]:
+    amounts = [figure for figure in figures if figure.is_money]
+    seen = [*days[:50], *codes[:100], *amounts[-(_MOST_SPOTS - 150) :]]
+    return tuple(Spot(re.sub(r"\d", "", letters(each.label)), each.span.text, each.span.line.page, each.span.box) for each in seen)
