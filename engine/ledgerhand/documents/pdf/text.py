@@ -80,7 +80,7 @@ def read_pieces(textpage: Any, count: int) -> list[Piece]:
     text, handle = _characters(textpage, count), calls.address(textpage)
     floats, (first, _, _, _, last, _, _, _) = calls.slots(c_float, 8)
     origin, (origin_x, origin_y) = calls.slots(c_double, 2)
-    pieces = []
+    pieces: list[Piece] = []
     current, size, quarter = None, 0.0, 0
     for start, end, owner in _runs(handle, text):
         if not owner:
@@ -96,9 +96,11 @@ def read_pieces(textpage: Any, count: int) -> list[Piece]:
         left, top, right, bottom, left2, top2, right2, bottom2 = floats[:]
         left, right = left if left < left2 else left2, right if right > right2 else right2
         high = size
-        if quarter == 0 and 0.5 * size < top - bottom < 3 * size:
+        measured = 0.5 * size < top - bottom < 3 * size
+        if quarter == 0 and (measured or (pieces and not any(map(str.isalnum, text[start:end])))):
+            high = size if measured else pieces[-1].size  # A dash that is drawn by itself is as flat as its ink.
             calls.char_origin(handle, start, origin_x, origin_y)
-            box = Box(left, -origin[1] - ASCENT * size, right, -origin[1] + DESCENT * size)
+            box = Box(left, -origin[1] - ASCENT * high, right, -origin[1] + DESCENT * high)
         else:  # turned, or in a bitmap font, whose size says nothing
             box = Box(left, -max(top, top2), right, -min(bottom, bottom2))
             high = box.right - box.left if quarter % 2 else box.bottom - box.top

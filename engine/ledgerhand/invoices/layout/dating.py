@@ -10,7 +10,7 @@ from ledgerhand.invoices.layout.words import Meaning
 from ledgerhand.invoices.model import Doubt, Field
 from ledgerhand.invoices.values.dates import PrintedDate, find_dates, show_date
 
-_FOREIGN = ("delivery", "delivery_note", "order", "related", "other", "quotation", "discount", "paid", "due", "pay", "terms", "days")
+_FOREIGN = ("delivery", "delivery_note", "order", "related", "other", "quotation", "discount", "paid", "due", "pay", "terms", "days", "tender")
 _TERMS = re.compile(r"\bnet ?(\d{1,3})\b(?![.,]\d)|\b(\d{1,3}) ?(?:days|jours|tagen?|dagen|dias|giorni|gg|dni)\b")
 _YEAR = re.compile(r"\d\d")
 
@@ -50,7 +50,7 @@ def read_dates(paper: Paper, days: Sequence[Day], custom: bool | None, is_credit
     if issued:
         value = issued.read(order is not False)
         same = [day for day in days if day.read(order is not False) == value]
-        rivals = [day for other, day in scored if other > score - 0.5 and day not in same]
+        rivals = [day for other, day in scored if (other > score - 0.5 or score < 2) and day not in same]
         if issued.is_ambiguous and order is None:
             reason = f"{issued.span.text} can mean {' or '.join(map(show_date, issued.printed.meanings))}."
         elif rivals:
@@ -137,7 +137,7 @@ def _label(paper: Paper, span: Span, is_introduced: bool) -> str:
         return beside
     if is_introduced and has_words(span.phrase.plain[: span.start]):
         return beside if meaning.has("invoice", "credit", "order") and not meaning.strange else ""
-    for count, above in enumerate(paper.column(span, -1)):
+    for count, above in enumerate(paper.header_of(span)):
         header = paper.part_over(above, span.box)
         if not any(find_dates(above.plain)):
             ideas = paper.meaning(header)

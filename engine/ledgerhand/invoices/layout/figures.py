@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import combinations
 
 from ledgerhand.invoices.layout.lines import Line, Phrase
 from ledgerhand.invoices.layout.paper import Paper, Span, has_words
@@ -150,6 +151,8 @@ def _name(paper: Paper, figure: Figure, on_line: list[Figure], several: bool) ->
     role, weight = role_of(paper.meaning(figure.label))
     if role and not is_first:
         weight -= 0.5
+    if role == "tax" and _is_in_an_item(figure, on_line):
+        role, weight = "", 0
     if figure.is_money and (several or not role or weight < 1):
         header = _header(paper, figure)
         above, strength = role_of(paper.meaning(header))
@@ -161,7 +164,17 @@ def _name(paper: Paper, figure: Figure, on_line: list[Figure], several: bool) ->
                 role, weight, figure.by_header = above, strength - (2 if described else 0.3 if role == "total" else 0.7), True
             elif several and not is_last_money(figure, on_line):
                 role, weight = "net", 1
+    if any(other.span.end == figure.span.end and other.span.start < figure.span.start and other.span.phrase is figure.span.phrase for other in on_line):
+        weight *= 0.4  # the tail of "2 250.00"
     figure.role, figure.weight = (role, weight) if weight > 0 else ("", 0)
+
+
+def _is_in_an_item(figure: Figure, on_line: list[Figure]) -> bool:
+    """As in "Chair | 4 | 50.00 | VAT 20% | 200.00", where the label is another column."""
+    before = on_line[: on_line.index(figure)]
+    sizes = [other.size for other in before if not other.is_percent]
+    priced = any(abs(one * other - figure.size) < Decimal("0.02") for one, other in combinations(sizes[-6:], 2))
+    return priced
 
 
 def is_last_money(figure: Figure, on_line: list[Figure]) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from itertools import islice
 
 from ledgerhand.invoices.layout.lines import Phrase
 from ledgerhand.invoices.layout.paper import Paper, Span
@@ -27,8 +28,8 @@ def find_iban(paper: Paper) -> Field | None:
     """The first that is valid, and is not the buyer's own in a notice of direct debit."""
     found = [
         (is_valid_iban(number), span, number)
-        for span, number in _matches(paper, _IBAN)
-        if len(number := number[: _LENGTH_IN.get(number[:2], 0)]) == _LENGTH_IN.get(number[:2]) and not _DEBITED.search(span.line.plain)
+        for span, text in _matches(paper, _IBAN)
+        if len(number := text[: _LENGTH_IN.get(text[:2], 0)]) == _LENGTH_IN.get(text[:2]) and not _DEBITED.search(span.line.plain)
     ]
     labelled = [entry for entry in found if entry[0] or "iban" in entry[1].line.plain]
     valid, span, number = max(labelled, key=lambda entry: entry[0], default=(False, None, ""))
@@ -44,8 +45,8 @@ def find_vat_number(paper: Paper, is_buyers: Callable[[Phrase], bool]) -> Field 
     found = [
         (span, number)
         for span, number in (*_matches(paper, _VAT), *_matches(paper, _GSTIN), *national)
-        if not is_buyers(span.phrase) and not re.search(r"iban|^ ?\d", span.phrase.plain[max(span.start - 8, 0) : span.start] + "\n") and not _IBAN.match(span.phrase.text, span.start)
-        and not any(paper.meaning(label.plain).has("buyer") for label in (span.phrase, *paper.left_of(span.phrase)[:1], *list(paper.column(span, -1, 1))[:1]))
+        if not is_buyers(span.phrase) and not _IBAN.match(span.phrase.text, span.start)
+        and sum(map(str.isdigit, number)) > 6 and _is_labelled_as_the_senders(paper, span)
     ]
     if not found:
         return None
@@ -53,6 +54,15 @@ def find_vat_number(paper: Paper, is_buyers: Callable[[Phrase], bool]) -> Field 
     several = len({other for _, other in found}) > 1
     note = f"{number} may be the buyer's VAT number." if several else f"The check digits of the VAT number {number} are wrong."
     return span.field(number, not several and _is_valid_vat(number), note)
+
+
+def _is_labelled_as_the_senders(paper: Paper, span: Span) -> bool:
+    before = span.phrase.plain[max(span.start - 30, 0) : span.start]
+    beside = [*paper.left_of(span.phrase)[:1], *islice(paper.column(span, -1, 1), 1)]
+    for meaning in map(paper.meaning, [before, *(phrase.plain for phrase in beside)]):
+        if meaning.has("tax", "other", "buyer", "invoice"):
+            return not meaning.has("buyer", "invoice")
+    return False
 
 
 def _is_valid_vat(number: str) -> bool:

@@ -28,7 +28,7 @@ class Items:
             for start in range(min(len(column), _STRAY_ROWS)):
                 for end, total in enumerate(accumulate(map(_signed, column[start:])), start + 1):
                     known = self._runs.get(abs(total))
-                    if not known or end - start > known[2] - known[1]:
+                    if not known or (end - start > known[2] - known[1] and column[end - 1].size):
                         self._runs[abs(total)] = column, start, end
 
     def making(self, amount: Decimal) -> list[Figure]:
@@ -41,7 +41,7 @@ class Items:
         return tuple(self._line(figure, sign, rates) for figure in run)
 
     def _columns(self) -> Iterator[list[Figure]]:
-        rows = [[figure for figure in own if _may_be_an_item(figure)] for own in self._on_line.values()]
+        rows = [[figure for figure in own if _may_be_an_item(figure)] for line, own in self._on_line.items() if not self._sums_up(line, own)]
         amounts = [figure for row in rows for figure in row]
         slack = self._paper.usual_height * 1.2
         for edge in (lambda figure: figure.span.box.right, lambda figure: figure.span.box.left):
@@ -54,10 +54,16 @@ class Items:
             yield _one_a_line(column)
         yield [row[-1] for row in rows if row]
 
+    def _sums_up(self, line: PageLine, figures: Sequence[Figure]) -> bool:
+        """A row of totals or of a tax table has no words of its own, and no quantity times a price."""
+        meaning = self._paper.meaning(line.plain)
+        under_totals = sum(figure.role in ("net", "tax", "total", "subtotal") and figure.is_money for figure in figures) > 1
+        return (under_totals or meaning.has("total", "subtotal", "tax")) and meaning.strange < 1 + meaning.has("total") and not meaning.has("discount", "charge") and not _products(figures[:-1], figures[-1])
+
     def _line(self, amount: Figure, sign: int, rates: Sequence[Decimal]) -> Line:
         others = [figure for figure in self._on_line[amount.line] if figure is not amount]
         numbers = [figure for figure in others if not figure.is_percent and figure.span.box.left < amount.span.box.left][-6:]
-        products = [pair for pair in permutations(numbers, 2) if abs(pair[0].size * pair[1].size - amount.size) <= _CENT]
+        products = _products(numbers, amount)
         # The price is the one that looks like money, or else the later one.
         pair = max(products, key=lambda pair: (pair[1].is_money, not pair[0].is_money, pair[0].span.box.left), default=None)
         stated = [figure.size for figure in others if figure.size in rates and (figure.is_percent or figure not in (pair or ()))]
@@ -79,6 +85,10 @@ class Items:
                 if _WORDY.search(best) and (line is amount.line or self._paper.meaning(line.plain).strange):
                     return best
         return ""
+
+
+def _products(numbers: Sequence[Figure], amount: Figure) -> list[tuple[Figure, Figure]]:
+    return [(one, other) for one, other in permutations(numbers[-6:], 2) if abs(one.size * other.size - amount.size) <= _CENT]
 
 
 def _may_be_an_item(figure: Figure) -> bool:

@@ -79,7 +79,9 @@ def _runs(words: list[Word]) -> Iterator[list[Word]]:
     for word in words[1:]:
         last = run[-1].box
         heights = sorted((last.bottom - last.top, word.box.bottom - word.box.top))
-        if word.box.left - last.right > _GAP * heights[0] or heights[1] > 1.6 * heights[0]:
+        letter = (word.box.right - word.box.left + last.right - last.left) / (len(word.text) + len(run[-1].text))
+        # A till prints wide letters, and spaces to match.
+        if word.box.left - last.right > max(_GAP * heights[0], 1.5 * letter * (word.confidence < 1)) or heights[1] > 1.6 * heights[0]:
             yield run
             run = []
         run.append(word)

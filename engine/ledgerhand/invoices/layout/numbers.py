@@ -94,7 +94,8 @@ def _in_phrase(paper: Paper, phrase: Phrase) -> Iterator[Code]:
     end = 0
     while found:
         start, stop = found.span()
-        if (glued := _GLUED_LABEL.match(found[0])) and paper.meaning(glued[0]).ideas:
+        labelled = has_words(plain[end:start]) or any(paper.meaning(other.plain).ideas for other in paper.left_of(phrase)[:1])
+        if not labelled and (glued := _GLUED_LABEL.match(found[0])) and paper.meaning(glued[0]).ideas:
             start += glued.end()
         elif (prefix := _PREFIX.search(phrase.text, end, start)) and not paper.meaning(plain[prefix.start() : start]).has("number", "invoice", "reference", "order", "on"):
             start = prefix.start()
@@ -121,7 +122,7 @@ def _with_labels(paper: Paper, span: Span, before: str) -> Iterator[Code]:
         meaning = paper.meaning(label)
         if meaning.ideas:
             yield Code(span, label, meaning, False)
-        above = next(paper.column(span, -1, 1.8), None)
+        above = next(paper.header_of(span), None)
         if above and not re.search(r"\d", above.plain) and (not meaning.ideas or meaning.strange or len(span.line.phrases) > 2):
             header = paper.part_over(above, span.box)
             value_beside = any(re.search(r"\d", other.plain) for other in paper.right_of(above)[:1])

@@ -27,7 +27,8 @@ _MARKS = {
 }
 _MARK = re.compile("|".join(f"(?P<{country}>{pattern})" for country, pattern in _MARKS.items()), re.MULTILINE)
 _MONTH_FIRST, _EITHER = {"US", "PH"}, {"CA"}
-_SIGN = re.compile(r"[a-z]{0,3}\$|[€£¥₹₩₺₪₱฿₫₦₴₽]|\b[a-z]{2,5}\b")
+_SIGN = re.compile(r"[a-z]{0,3}\$|[€£¥₹₩₺₪₱฿₫₦₴₽]|\b[a-z]{2,7}\b")
+_UNMISTAKABLE = ("eur", "euro", "usd", "gbp", "chf", "pln", "inr", "myr", "rupees", "ringgit")
 _SPELLED_OUT = re.compile(r"\b(?:u\.?s\.?|canadian|australian|singapore|new zealand|hong kong) dollars?\b")
 
 
@@ -100,7 +101,7 @@ class Origin:
             for sign in _SIGN.finditer(phrase.plain):
                 if codes := currency_in(sign[0], phrase.text):
                     # Letters are a currency only beside an amount, alone, or in a label.
-                    plain_enough = not sign[0].isalpha() or sign[0] in ("eur", "euro", "usd", "gbp", "chf", "pln", "inr", "myr")
+                    plain_enough = not sign[0].isalpha() or sign[0] in _UNMISTAKABLE
                     in_label = len(sign[0]) == 3 or sign[0] in ("rm", "zl", "rs", "kr")
                     if plain_enough or (phrase, codes) in priced or (in_label and self._paper.meaning(phrase.plain).strange < 2 and not re.search(r"\d", phrase.plain)):
                         mentions.append((codes, Span(phrase, *sign.span())))

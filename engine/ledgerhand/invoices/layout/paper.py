@@ -88,6 +88,10 @@ class Paper:
                 edge = nearest.box.top if step < 0 else nearest.box.bottom
                 yield nearest
 
+    def header_of(self, span: Span) -> Iterator[Phrase]:
+        """A row of several values stands further from its headers than a lone one from its label."""
+        return self.column(span, -1, 4.5 if len(span.line.phrases) > 2 else 2)
+
     def part_over(self, phrase: Phrase, box: Box) -> str:
         """Of a header that has run together with its neighbours, the words over this column."""
         over = [at for at, word in enumerate(phrase.words) if overlap(word.box, box) > 0]

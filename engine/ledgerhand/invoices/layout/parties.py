@@ -11,6 +11,7 @@ from ledgerhand.invoices.layout.lines import Phrase
 from ledgerhand.invoices.layout.paper import Paper, Span, whole
 from ledgerhand.invoices.layout.words import mentions, vocabulary, words_of
 from ledgerhand.invoices.model import Doubt, Field
+from ledgerhand.invoices.values.dates import find_dates
 from ledgerhand.invoices.values.locales import locales
 from ledgerhand.invoices.values.text import letters
 
@@ -40,6 +41,7 @@ class Parties:
         self._paper = paper
         self._sides: dict[Phrase, tuple[str, int]] = {}  # "buyer", "seller" or "delivery", and how far below the label
         self._after_label: dict[Phrase, int] = {}
+        self._named_like_labels: set[Phrase] = set()
         first = paper.pages[0].number
         self._head = [phrase for phrase in paper.phrases if phrase.line.page == first]
         for phrase in self._head:
@@ -77,6 +79,7 @@ class Parties:
         others = [name for name in self._names if not _is_alike(name.key, supplier)]
         labelled = [name for name in others if self._sides.get(name.span.phrase, ("", 0))[0] == "buyer" and self._sides[name.span.phrase][1] < 4]
         addressed = [name for name in others if name.span.line.page == self._paper.pages[0].number and self._heads_address(name) and not _BANK.search(name.span.phrase.plain)]
+        addressed = [name for name in addressed if name.has_form or not self._paper.scanned]
         best = max(labelled[:3] or addressed[:3], key=lambda name: name.has_form, default=None)
         return best and best.span.field(best.text, bool(labelled) or (best.has_form and len(addressed) == 1), f"Check that {best.text} is the customer.")
 
@@ -105,7 +108,9 @@ class Parties:
         phrase = name.span.phrase
         side, depth = self._sides.get(phrase, ("", 0))
         large = phrase.height > 1.25 * self._paper.usual_height and name.span.line.index < 12
-        score = 2 * name.has_form + large + 1.3 * self._heads_address(name) + (4 - 0.4 * depth) * (side == "seller")
+        # Above a till receipt stand a brand and a branch, and then the company.
+        registered = name.has_form and self._paper.scanned and name.span.line.index < 10 and "buyer" not in dict(self._sides.values())
+        score = 2 * name.has_form + 3 * (registered and name is next(other for other in self._names if other.has_form)) + large + 1.3 * self._heads_address(name) + (4 - 0.4 * depth) * (side == "seller")
         return score - 3 * bool(_BANK.search(phrase.plain)) - 2 * (name.span.confidence < 0.6) - 0.5 * (len(name.key) < 5) - 2 * self.is_buyers(phrase)
 
     def _is_in_footer(self, name: _Name) -> bool:
@@ -135,6 +140,13 @@ class Parties:
         if not side or not harmless or (meaning.has("other") and not re.search(r"ad+res|anschrift|direc|indiri|morada", label)) or meaning.has("reference"):
             return
         beside = self._paper.right_of(phrase)[:1]
+        # A label is followed by a name, so "LE FOURNISSEUR" right over an address is itself one.
+        first = next(self._block_under(phrase), None)
+        if not colon and (first is None or self._is_address(first)) and phrase.text.isupper() and len(phrase.words) > 1:
+            self._named_like_labels.add(phrase)
+            return
+        if phrase in self._sides and self._sides[phrase][0] == side or (side == "seller" and len(phrase.line.phrases) > 4):
+            return
         if rest.strip():
             self._after_label[phrase] = len(phrase.plain) - len(rest.lstrip())
             start = phrase
@@ -182,14 +194,18 @@ class Parties:
             return None
         if form and len(words) > 4 and sum(word[0].islower() for word in span.text.split()) > 2:  # a sentence
             return None
-        if not form and not (self._is_plain_name(span, plain) and (meaning.strange > len(meaning.ideas) - (not meaning.has("invoice", "credit", "date", "total", "number", "tax", "receipt", "page")) and meaning.strange or self._sides.get(phrase, ("", 0))[1] in (1, 2) and span.text.isupper() and meaning.only("seller"))):
+        labelling = meaning.has("invoice", "credit", "date", "total", "number", "tax", "receipt", "page", "reference")
+        own_words = meaning.strange and meaning.strange + (not labelling) > len(meaning.ideas)
+        if not form and not (self._is_plain_name(span, plain) and (own_words or phrase in self._named_like_labels)):
             return None
         text = self._with_its_other_line(span)
         key = letters(re.sub(r"\b\w+\b", lambda word: "" if word[0] in vocabulary().lists["legal_forms"] else word[0], re.sub(r"\.(?=\w\b)", "", plain)))
         return _Name(span, key or letters(plain), bool(form) or bool(_form_end(text.lower())), text) if key or text != span.text else None
 
     def _is_plain_name(self, span: Span, plain: str) -> bool:
-        if sum(map(str.isdigit, plain)) > 3 or re.search(r"@|www\.|http|%|\d[.,]\d\d", plain) or letters(plain) in locales().countries:
+        if any(find_dates(span.phrase.plain)) or re.search(r"@|www\.|http|%|\d[.,]\d\d|\w \w+ \w+\.com", plain):
+            return False
+        if sum(map(str.isdigit, plain)) > 3 or letters(plain) in locales().countries:
             return False
         shouted_or_titled = sum(word[0].islower() for word in span.text.split()) <= max(len(span.text.split()) // 2, 1)
         return shouted_or_titled and len(plain) < 50 and not (self._is_address(span.phrase) and span.end == len(span.phrase.plain.rstrip(" ,.")) or mentions(plain, "streets") and re.search(r"\d", plain))

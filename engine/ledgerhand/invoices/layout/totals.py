@@ -75,10 +75,17 @@ class TotalsSearch:
         self._extras(found, best, sign)
         parts = best.parts or ((TaxPart(ZERO, best.net, ZERO),) if "tax" in found.fields and not best.tax else ())
         found.taxes = tuple(TaxPart(part.rate, sign * part.base, sign * part.tax) for part in parts)
-        runs = (self._items.making(amount) for amount in (best.net, best.total - best.rounding, best.total))
-        run = max(([item for item in run if item is not figure] and run for run in runs), key=len)
-        found.lines = self._items.lines(run, sign, [part.rate for part in parts])
+        found.lines = self._lines(best, figure, sign, [part.rate for part in parts])
         return found
+
+    def _lines(self, best: _Reading, total: Figure, sign: int, rates: Sequence[Decimal]) -> tuple[Line, ...]:
+        """Those that make the net or the total. Where they make a subtotal, one more line has the difference."""
+        subtotals = [figure.size for role in ("subtotal", "net") for figure in self._with_role[role] if figure.weight > 1.2 and not figure.by_header]
+        targets = [best.net, best.total - best.rounding, *subtotals[-3:] * self._follows_from_subtotal(best.net)]
+        run, target = max(((self._items.making(amount), amount) for amount in targets), key=lambda pair: len(pair[0]) * (total not in pair[0]))
+        lines = self._items.lines(run, sign, rates) if total not in run else ()
+        rest = Line("Discounts and charges", sign * (best.net - target), tax_rate=rates[0] if len(rates) == 1 else None)
+        return (*lines, rest) if lines and target not in targets[:2] else lines
 
     def _candidates(self) -> list[Decimal]:
         labelled = sorted(self._showing, key=lambda size: (-self._weight(size, "total", "due"), -size))
@@ -170,7 +177,7 @@ class TotalsSearch:
         net, tax = best.net, best.tax
         stated = [f for role in ("net", "subtotal") for f in self._with_role[role] if f.weight >= _STRONG and not f.by_header]
         levied = [f for f in self._with_role["tax"] if f.size and f.weight >= _STRONG and f.size < best.total]
-        proven = best.adds_up or bool(best.parts) or (tax == 0 and not levied)
+        proven = best.adds_up or bool(best.parts) or (tax == 0 and (not levied or self._weight(net, "net") >= _STRONG))
         if not (best.adds_up or net in self._showing and proven) and stated and not any(f.size in (net, best.total) for f in stated):
             printed = max(stated, key=lambda figure: (figure.weight, figure.line.index))
             if tax or levied or not self._follows_from_subtotal(net):
@@ -180,7 +187,7 @@ class TotalsSearch:
                 return
         if tax is None:
             taxed = levied or any(self._taxes.rates - {ZERO}) and "tax" in self._paper.ideas
-            untaxed = self._paper.ideas & {"reverse_charge", "exempt"} or ZERO in self._taxes.rates or self._weight(net, "net") or "tax" not in self._paper.ideas
+            untaxed = self._paper.ideas & {"reverse_charge", "exempt"} or ZERO in self._taxes.rates or self._weight(net, "net") >= _STRONG or "tax" not in self._paper.ideas
             if levied:
                 found.doubts.append(Doubt(f"The tax, {show_amount(levied[-1].size)}, does not fit the total.", "tax"))
             if taxed or not untaxed or not self._net_evidence(net) >= 1.2:
