@@ -72,6 +72,8 @@ def find_figures(paper: Paper) -> list[Figure]:
 def currency_in(sign: str, printed: str) -> tuple[str, ...]:
     """A code counts only in capitals, as "all" and "try" are words too."""
     sign = sign.rstrip(".")
+    if sign == "fr" and "Fr" not in printed:  # FR begins a French VAT number.
+        return ()
     if sign in SIGNS:
         return SIGNS[sign]
     return currency_codes(sign) if sign.upper() in locales().codes and sign.upper() in printed else ()

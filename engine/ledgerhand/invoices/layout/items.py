@@ -58,7 +58,8 @@ class Items:
         """A row of totals or of a tax table has no words of its own, and no quantity times a price."""
         meaning = self._paper.meaning(line.plain)
         under_totals = sum(figure.role in ("net", "tax", "total", "subtotal") and figure.is_money for figure in figures) > 1
-        return (under_totals or meaning.has("total", "subtotal", "tax")) and meaning.strange < 1 + meaning.has("total") and not meaning.has("discount", "charge") and not _products(figures[:-1], figures[-1])
+        priced = any(_products(figures[:at], figures[at]) for at in range(len(figures))[-3:]) or (meaning.has("count") and not meaning.has("total"))
+        return (under_totals or meaning.has("total", "subtotal", "tax")) and meaning.strange < 1 + meaning.has("total") and not meaning.has("discount", "charge") and not priced
 
     def _line(self, amount: Figure, sign: int, rates: Sequence[Decimal]) -> Line:
         others = [figure for figure in self._on_line[amount.line] if figure is not amount]

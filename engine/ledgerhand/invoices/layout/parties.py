@@ -136,16 +136,17 @@ class Parties:
         side = next((side for side in ("buyer", "seller", "delivery") if meaning.has(side)), None)
         if label.strip() == "from":
             side = "seller"
+        if side == "seller" and not colon and phrase.text.isupper() and len(phrase.words) > 1:
+            # A label is followed by a name. Where an address or another party follows, this is the name.
+            first = next(self._block_under(phrase), None)
+            if first is None or self._is_address(first) or self._paper.meaning(first.plain).has("buyer"):
+                self._named_like_labels.add(phrase)
+                return
         harmless = meaning.strange <= (side == "buyer" and bool(colon)) and meaning.ideas <= {*_ADDRESSING, "reference"} and not re.search(r"\d", label)
         if not side or not harmless or (meaning.has("other") and not re.search(r"ad+res|anschrift|direc|indiri|morada", label)) or meaning.has("reference"):
             return
         beside = self._paper.right_of(phrase)[:1]
-        # A label is followed by a name, so "LE FOURNISSEUR" right over an address is itself one.
-        first = next(self._block_under(phrase), None)
-        if not colon and (first is None or self._is_address(first)) and phrase.text.isupper() and len(phrase.words) > 1:
-            self._named_like_labels.add(phrase)
-            return
-        if phrase in self._sides and self._sides[phrase][0] == side or (side == "seller" and len(phrase.line.phrases) > 4):
+        if phrase in self._sides and self._sides[phrase][0] == side or (side != "buyer" and len(phrase.line.phrases) > 4) or len(phrase.line.phrases) > 6:
             return
         if rest.strip():
             self._after_label[phrase] = len(phrase.plain) - len(rest.lstrip())
