@@ -12,13 +12,14 @@ from typing import TYPE_CHECKING
 from ledgerhand.documents.model import CloserLook, Document, Page
 from ledgerhand.errors import UnreadableFile
 from ledgerhand.invoices.checks import check
-from ledgerhand.invoices.model import Doubt, Reading, Status
+from ledgerhand.invoices.model import FIELDS, Doubt, Reading, Status
 
 if TYPE_CHECKING:
     from ledgerhand.invoices.layout.paper import Paper
 
 _CODE_HINT = re.compile(r"zahlteil|section paiement|payment part|sezione pagamento|girocode|\bqr\b|\bepc\b")
 _AGREED = 0.6  # the confidence from which a word that was read alike twice counts as legible
+_KEY_FIELDS = ("number", "date", "currency", "total")
 _MOST_REREAD = 4  # pages
 
 
@@ -65,7 +66,12 @@ def _from_pages(paper: "Paper", document: Document, closer: CloserLook, home: Pa
 
     def better(reading: Reading, pages: Sequence[Page]) -> Reading:
         other = read_paper(Paper(pages), document, home)
-        return other if _openness(other) < _openness(reading) else reading
+        if _openness(other) >= _openness(reading):
+            return reading
+        firm = (name for name in _KEY_FIELDS if name in reading.fields and reading.fields[name].sure)
+        differing = [name for name in firm if other.value(name) not in (None, reading.value(name))]
+        clashes = (Doubt(f"The {FIELDS[name].label.lower()} may be {other.value(name)} or {reading.value(name)}.", name) for name in differing)
+        return replace(other, doubts=(*other.doubts, *clashes))
 
     reading = read_paper(paper, document, home)
     first, *rest = pages = paper.pages

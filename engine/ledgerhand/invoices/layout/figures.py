@@ -153,7 +153,7 @@ def _name(paper: Paper, figure: Figure, on_line: list[Figure], several: bool) ->
     role, weight = role_of(paper.meaning(figure.label))
     if role and not is_first:
         weight -= 0.5
-    if role == "tax" and _is_in_an_item(figure, on_line):
+    if _is_in_an_item(figure, on_line) and (role == "tax" or paper.meaning(figure.label).strange):
         role, weight = "", 0
     if figure.is_money and (several or not role or weight < 1):
         header = _header(paper, figure)
@@ -172,11 +172,9 @@ def _name(paper: Paper, figure: Figure, on_line: list[Figure], several: bool) ->
 
 
 def _is_in_an_item(figure: Figure, on_line: list[Figure]) -> bool:
-    """As in "Chair | 4 | 50.00 | VAT 20% | 200.00", where the label is another column."""
-    before = on_line[: on_line.index(figure)]
-    sizes = [other.size for other in before if not other.is_percent]
-    priced = any(abs(one * other - figure.size) < Decimal("0.02") for one, other in combinations(sizes[-6:], 2))
-    return priced
+    """As in "Chair | 4 | 50.00 | VAT 20% | 200.00", where the words to its left are another column and no label."""
+    sizes = [other.size for other in on_line if not other.is_percent][-7:]
+    return any(last and abs(one * other - last) < Decimal("0.02") for one, other, last in combinations(sizes, 3))
 
 
 def is_last_money(figure: Figure, on_line: list[Figure]) -> bool:

@@ -52,8 +52,11 @@ def score_of(code: Code, paper: Paper, is_credit: bool) -> float:
     elif has("document", "receipt"):
         score = 2 + has("number") * 0.8
     elif has("number") and not has("reference"):
-        near = (paper.lines[index] for index in range(max(code.span.line.index - 2, 0), code.span.line.index + 1))
-        score = 1.5 + 1.4 * any(paper.meaning(phrase.plain).has("invoice", "credit", "receipt") and len(phrase.words) < 4 for line in near for phrase in line.phrases)
+        # A bare "No." is the invoice's under its title, or beside its date.
+        at, alone = code.span.line.index, code.span.end >= len(code.span.phrase.plain) - 1 and not meaning.strange
+        above = (paper.meaning(phrase.plain) for line in paper.lines[max(at - 2, 0) : at + 1] for phrase in line.phrases if len(phrase.words) < 4)
+        around = (paper.meaning(phrase.plain) for line in paper.lines[max(at - 8, 0) : at + 9] for phrase in line.phrases)
+        score = 2.9 if any(other.has("invoice", "credit", "receipt") for other in above) else 2.1 if alone and any(other.has("date", "issued") for other in around) else 1.5
     else:
         score = 1.2 * has("reference")
     return score - meaning.strange * 0.7 - code.below * 0.2 - (len(code.text) < 3) * 0.5
@@ -97,7 +100,7 @@ def _in_phrase(paper: Paper, phrase: Phrase) -> Iterator[Code]:
         labelled = has_words(plain[end:start]) or any(paper.meaning(other.plain).ideas for other in paper.left_of(phrase)[:1])
         if not labelled and (glued := _GLUED_LABEL.match(found[0])) and paper.meaning(glued[0]).ideas:
             start += glued.end()
-        elif (prefix := _PREFIX.search(phrase.text, end, start)) and not paper.meaning(plain[prefix.start() : start]).has("number", "invoice", "reference", "order", "on"):
+        elif (prefix := _PREFIX.search(phrase.text, end, start)) and not paper.meaning(plain[prefix.start() : start]).has("number", "invoice", "reference", "order", "on", "tax"):
             start = prefix.start()
         while (more := _CONTINUATION.match(plain, stop)) and not _AMOUNT.fullmatch(more[0].strip()) and not any(day.start <= more.end() - 1 < day.end for day in dates):
             stop = more.end()

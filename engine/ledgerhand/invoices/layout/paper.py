@@ -12,7 +12,7 @@ from ledgerhand.invoices.layout.words import Meaning, meaning_of
 from ledgerhand.invoices.model import Field, Value
 
 CLEAR = 0.9  # the OCR confidence from which a word counts as legible
-_LETTERS = re.compile(r"[a-z]{2}|#|n[°º]")
+_LETTERS = re.compile(r"[a-z]\.?[a-z]|#|n[°º]")
 
 
 class Span(NamedTuple):

@@ -101,6 +101,7 @@ class Parties:
             shared -= 6 * any(self.is_buyers(name.span.phrase) and self._sides[name.span.phrase][1] < 4 for name in names)
             for name in names:
                 position = (2.0, 1.2)[leading.index(name)] if name in leading and name.span.line.index < 12 else 0
+                position += name.span.line.index == 0 and self._paper.scanned
                 name.score = shared + position + self._own_score(name)
         return sorted(self._names, key=lambda name: -name.score)
 
@@ -136,7 +137,7 @@ class Parties:
         side = next((side for side in ("buyer", "seller", "delivery") if meaning.has(side)), None)
         if label.strip() == "from":
             side = "seller"
-        if side == "seller" and not colon and phrase.text.isupper() and len(phrase.words) > 1:
+        if side == "seller" and meaning.only("seller", "on") and not colon and phrase.text.isupper() and len(phrase.words) > 1:
             # A label is followed by a name. Where an address or another party follows, this is the name.
             first = next(self._block_under(phrase), None)
             if first is None or self._is_address(first) or self._paper.meaning(first.plain).has("buyer"):

@@ -106,7 +106,7 @@ class TotalsSearch:
             summed = len(self._taxes.sums.get(tax, ())) > 1
             if not tax:
                 yield _Reading(base + 0.5 + shown * 0.5 - bool(rounding) * 0.1, total, tax, rounding)
-            elif (label or summed or parts) and (shown or parts or label >= _STRONG):
+            elif (label or summed or (parts and shown)) and (shown or parts or label >= _STRONG):
                 score = max(label, 1.5 * summed) * (1 if shown or parts else 0.5) + shown + 2.5 * bool(parts) + 2 * bool(shown)
                 yield _Reading(base + score, total, tax, rounding, parts, bool(shown))
 
@@ -175,12 +175,12 @@ class TotalsSearch:
 
     def _net_and_tax(self, found: Totals, best: _Reading, sign: int) -> None:
         net, tax = best.net, best.tax
-        stated = [f for role in ("net", "subtotal") for f in self._with_role[role] if f.weight >= _STRONG and not f.by_header]
+        stated = [f for role in ("net", "subtotal") for f in self._with_role[role] if f.weight >= _STRONG]
         levied = [f for f in self._with_role["tax"] if f.size and f.weight >= _STRONG and f.size < best.total]
         proven = best.adds_up or bool(best.parts) or (tax == 0 and (not levied or self._weight(net, "net") >= _STRONG))
         if not (best.adds_up or net in self._showing and proven) and stated and not any(f.size in (net, best.total) for f in stated):
             printed = max(stated, key=lambda figure: (figure.weight, figure.line.index))
-            if tax or levied or not self._follows_from_subtotal(net):
+            if tax or levied or not (printed.by_header or self._follows_from_subtotal(net)):
                 # The page's own net contradicts the total. Both are given, and the check of the sums says so.
                 found.fields["net"] = printed.span.field(sign * printed.size, False)
                 self._set(found, "tax", levied[-1].size if levied and not tax else tax or ZERO, sign, False)

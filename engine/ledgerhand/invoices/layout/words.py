@@ -90,6 +90,8 @@ def _parts(word: str) -> tuple[str | None, ...]:
     known = vocabulary().ideas
     if word in known:
         return (known[word],)
+    if len(word) > 5 and word[-1] == "s" and word[:-1] in known:  # a plural, or the "Rechnungs" of "Rechnungs-Nr."
+        return (known[word[:-1]],)
     if len(word) > 40:
         return ()
     for cut in range(len(word) - 2, 2, -1):

@@ -10,7 +10,7 @@ from ledgerhand.invoices.values.text import fold, letters
 
 _YEAR = r"(?:19|20)\d\d"
 _DAY = r"[0-3]?\d"
-_ORDINAL = r"(?: ?(?:st|nd|rd|th|º|°|(?:er|o)(?![a-z])))?"
+_ORDINAL = r"(?: ?(?:th|º|°|(?:st|nd|rd|er|o)(?![a-z])))?"
 # OCR often glues the time to the date.
 _END = r"(?:(?!\d|[.,/-]\d|:\d\d)|(?=[-,]?[0-2]?\d:\d\d))"
 _DATE = re.compile(
