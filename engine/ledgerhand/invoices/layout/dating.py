@@ -12,6 +12,7 @@ from ledgerhand.invoices.values.dates import PrintedDate, find_dates, show_date
 
 _FOREIGN = ("delivery", "delivery_note", "order", "related", "other", "quotation", "discount", "paid", "due", "pay", "terms", "days", "tender")
 _TERMS = re.compile(r"\bnet ?(\d{1,3})\b(?![.,]\d)|\b(\d{1,3}) ?(?:days|jours|tagen?|dagen|dias|giorni|gg|dni)\b")
+_TIME = re.compile(r" ?\d\d?:\d\d")
 _YEAR = re.compile(r"\d\d")
 
 
@@ -43,6 +44,7 @@ def find_days(paper: Paper) -> list[Day]:
 def read_dates(paper: Paper, days: Sequence[Day], custom: bool | None, is_credit: bool) -> Dates:
     """`custom` is whether the sender usually puts the day first."""
     scored = [(score, day) for day in days if (score := _score(day, is_credit) - 0.3 * (day.span.line.page != paper.pages[0].number)) > 0]
+    scored = scored or [(1, day) for day in days if _TIME.match(day.span.phrase.plain, day.span.end)]  # a till's stamp
     score, issued = max(scored, key=lambda pair: pair[0], default=(0, None))
     due = max((day for day in days if _is_due(day)), key=lambda day: (not day.meaning.strange, day.meaning.has("date")), default=None)
     order = _order(paper, days, issued, due, custom)

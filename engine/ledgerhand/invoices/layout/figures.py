@@ -61,7 +61,7 @@ def find_figures(paper: Paper) -> list[Figure]:
     figures = []
     for line in paper.lines:
         own = [figure for phrase in line.phrases if _DIGIT.search(phrase.plain) for figure in _in_phrase(phrase, mark)]
-        several = sum(figure.is_money for figure in own) > 1
+        several = len({(figure.span.phrase, figure.span.end) for figure in own if figure.is_money}) > 1
         for figure in own:
             if not figure.is_percent:
                 _name(paper, figure, own, several)

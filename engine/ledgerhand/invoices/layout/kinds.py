@@ -37,6 +37,8 @@ def titles(paper: Paper) -> list[Title]:
         others = meaning.ideas - {kind, *BOOKED}
         if not kind or others - _BESIDE_A_TITLE or meaning.strange > (3 if kind in BOOKED else 1) or words.strip() in ("cn", "check", "bon"):
             continue
+        if kind in NOT_BOOKED and re.match(r"[a-z]{1,3}[-/]?\d", phrase.plain):  # PO123 is a number.
+            continue
         size = min(phrase.height / paper.usual_height, 2.5)
         has_value = ":" in phrase.plain or any(re.match(r"[:\W]*\w*\d", other.plain) for other in paper.right_of(phrase)[:1])
         is_label = has_value or meaning.has("date") or len(phrase.line.phrases) > 3

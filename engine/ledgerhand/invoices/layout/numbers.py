@@ -56,7 +56,7 @@ def score_of(code: Code, paper: Paper, is_credit: bool) -> float:
         at, alone = code.span.line.index, code.span.end >= len(code.span.phrase.plain) - 1 and not meaning.strange
         above = (paper.meaning(phrase.plain) for line in paper.lines[max(at - 2, 0) : at + 1] for phrase in line.phrases if len(phrase.words) < 4)
         around = (paper.meaning(phrase.plain) for line in paper.lines[max(at - 8, 0) : at + 9] for phrase in line.phrases)
-        score = 2.9 if any(other.has("invoice", "credit", "receipt") for other in above) else 2.1 if alone and any(other.has("date", "issued") for other in around) else 1.5
+        score = 2.9 if any(other.has("invoice", "credit", "receipt") for other in above) else 2.3 if alone and any(other.has("date", "issued") for other in around) else 1.5
     else:
         score = 1.2 * has("reference")
     return score - meaning.strange * 0.7 - code.below * 0.2 - (len(code.text) < 3) * 0.5

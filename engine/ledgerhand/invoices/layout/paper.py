@@ -95,7 +95,7 @@ class Paper:
     def part_over(self, phrase: Phrase, box: Box) -> str:
         """Of a header that has run together with its neighbours, the words over this column."""
         over = [at for at, word in enumerate(phrase.words) if overlap(word.box, box) > 0]
-        if len(phrase.words) < 4 or not over:
+        if len(phrase.words) < 5 or not over:
             return phrase.plain
         return " ".join(phrase.plain.split(" ")[max(over[0] - 1, 0) : over[-1] + 2])
 

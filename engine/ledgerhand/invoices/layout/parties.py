@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import islice
 
 from ledgerhand.invoices.layout.lines import Phrase
-from ledgerhand.invoices.layout.paper import Paper, Span, whole
+from ledgerhand.invoices.layout.paper import Paper, Span, overlap, whole
 from ledgerhand.invoices.layout.words import mentions, vocabulary, words_of
 from ledgerhand.invoices.model import Doubt, Field
 from ledgerhand.invoices.values.dates import find_dates
@@ -22,6 +22,7 @@ _FREE_MAIL = ("gmail", "hotmail", "outlook", "yahoo", "icloud", "example", "oran
 _BREAK = re.compile(r" [-–|•·] |[|•·;:]|, (?!(?:inc|llc|ltd|lda|s\.? ?[al])\b)| ?\((?=[^)]*\d)")
 _INTRODUCTION = re.compile(r"(?:for|from|logo|©|\(c\)|copyright)(?: \d{4})? ")
 _POSTCODE = re.compile(r"\b\d{4,5}\b|\b\d\d-\d{3}\b|\b[a-z]{1,2}\d[a-z\d]? \d[a-z]{2}\b")
+_PRICED = re.compile(r"\d[.,]\d\d\b(?![.,]\d).* \W{0,2}\d[\d.,']*[.,]\d\d\b(?![.,]\d)")
 _BANK = re.compile(r"bank|banque|banco|banca|sparkasse|credit agricole|insurance co")
 _STREET_ENDING = re.compile(r"(?:stras+e|str|weg|platz|allee|gasse|straat|laan|plein)\b")
 _ADDRESSING = ("buyer", "seller", "delivery", "name", "other", "invoice", "description")
@@ -34,6 +35,7 @@ class _Name:
     has_form: bool
     text: str
     score: float = 0
+    is_attested: bool = False  # by a label, a web address, the footer or large type
 
 
 class Parties:
@@ -69,6 +71,9 @@ class Parties:
             return None, []
         best = self._ranked[0]
         rivals = [name for name in self._ranked if name.score > best.score - 0.7 and not _is_alike(name.key, best.key) and abs(name.span.line.index - best.span.line.index) > 2]
+        if not best.is_attested:  # Of two addresses side by side, either can be the sender's.
+            beside = (name for name in self._names if abs(name.span.box.top - best.span.box.top) < 2 * best.span.phrase.height)
+            rivals += [name for name in beside if overlap(name.span.box, best.span.box) < 0 and not self.is_buyers(name.span.phrase) and self._heads_address(name)]
         if rivals or best.score < CONVINCING:
             reason = f"The supplier may be {best.text} or {rivals[0].text}." if rivals else f"Check that {best.text} is the supplier."
             return best.span.field(best.text, False), [Doubt(reason, "supplier")]
@@ -85,7 +90,7 @@ class Parties:
 
     @cached_property
     def _names(self) -> list[_Name]:
-        return [name for phrase in self._paper.phrases if (name := self._name_in(phrase))]
+        return [name for phrase in self._paper.phrases if not _PRICED.search(phrase.line.plain) and (name := self._name_in(phrase))]
 
     @cached_property
     def _ranked(self) -> list[_Name]:
@@ -97,26 +102,33 @@ class Parties:
         for key, names in same.items():
             shared = 2.5 * any(_is_alike(key, domain) or (len(word := words_of(names[0].span.phrase.plain[names[0].span.start :])[0]) > 3 and domain.startswith(word)) for domain in self.domains)
             shared += 0.7 * (len({name.span.line.index for name in names if name.span.line.page == first_page}) > 1)
-            shared += 1.5 * any(map(self._is_in_footer, names))
+            shared += 2.5 * any(map(self._is_in_footer, names))
             shared -= 6 * any(self.is_buyers(name.span.phrase) and self._sides[name.span.phrase][1] < 4 for name in names)
             for name in names:
                 position = (2.0, 1.2)[leading.index(name)] if name in leading and name.span.line.index < 12 else 0
                 position += name.span.line.index == 0 and self._paper.scanned
                 name.score = shared + position + self._own_score(name)
+                name.is_attested = shared > 2 or name.span.phrase in self._sides or self._is_large(name)
+        # The first name on a page is often the addressee's, so it counts for less beside one that the page vouches for.
+        if any(name.is_attested and name.score >= CONVINCING and self._heads_address(name) for name in self._names):
+            for name in self._names:
+                name.score -= 2 * (not name.is_attested and not (name.has_form and self._paper.scanned))
         return sorted(self._names, key=lambda name: -name.score)
 
     def _own_score(self, name: _Name) -> float:
         phrase = name.span.phrase
         side, depth = self._sides.get(phrase, ("", 0))
-        large = phrase.height > 1.25 * self._paper.usual_height and name.span.line.index < 12
         # Above a till receipt stand a brand and a branch, and then the company.
         registered = name.has_form and self._paper.scanned and name.span.line.index < 10 and "buyer" not in dict(self._sides.values())
-        score = 2 * name.has_form + 3 * (registered and name is next(other for other in self._names if other.has_form)) + large + 1.3 * self._heads_address(name) + (4 - 0.4 * depth) * (side == "seller")
+        score = 2 * name.has_form + 3 * (registered and name is next(other for other in self._names if other.has_form)) + self._is_large(name) + 1.3 * self._heads_address(name) + (4 - 0.4 * depth) * (side == "seller")
         return score - 3 * bool(_BANK.search(phrase.plain)) - 2 * (name.span.confidence < 0.6) - 0.5 * (len(name.key) < 5) - 2 * self.is_buyers(phrase)
+
+    def _is_large(self, name: _Name) -> bool:
+        return name.span.phrase.height > 1.25 * self._paper.usual_height and name.span.line.index < 12
 
     def _is_in_footer(self, name: _Name) -> bool:
         page = next(page for page in self._paper.pages if page.number == name.span.line.page)
-        return name.span.box.top > 0.86 * page.height and name.has_form
+        return name.span.box.top > 0.86 * page.height and (name.has_form or self._heads_address(name))
 
     def _heads_address(self, name: _Name) -> bool:
         phrase = name.span.phrase

@@ -21,6 +21,7 @@ from ledgerhand.invoices.model import Clues, Doubt, Field, Reading, Spot, Status
 from ledgerhand.invoices.teaching import taught
 from ledgerhand.invoices.values.text import fold, letters
 
+_A_HEADING = 2.8
 _MOST_SPOTS = 400
 _NARROW = 0.5  # a till roll's width against its length
 
@@ -30,6 +31,8 @@ def read_paper(paper: Paper, document: Document, home: Path) -> Reading:
     named = titles(paper)
     title = named[0] if named else None
     bookable = next((other for other in named if other.kind in BOOKED), None)
+    if title and title.kind in NOT_BOOKED and title.weight < _A_HEADING and title.kind in ("order", "delivery_note", "conditions"):
+        title = bookable  # Invoices refer to these.
     if title and title.kind in NOT_BOOKED and not (bookable and bookable.weight > title.weight - 0.6 and title.kind != "pro_forma"):
         return _rejected(blank, f"It is {NOT_BOOKED[title.kind]}, which is not booked.")
     credit = next((other for other in named if other.kind == "credit"), None)

@@ -16,6 +16,7 @@ from ledgerhand.invoices.values.amounts import show_amount
 ZERO = Decimal(0)
 _MOST_TOTALS = 24
 _STRONG = 2.0
+_COIN = Decimal("0.05")  # the smallest that cash is rounded to
 _HIGHEST_SHARE = Decimal("0.35")  # of the net, that a tax can be
 
 
@@ -56,6 +57,7 @@ class TotalsSearch:
         for figure in self._figures:
             self._showing[figure.size].append(figure)
             self._with_role[figure.role].append(figure)
+        self._ends = [figure for role in ("total", "due") for figure in self._with_role[role] if figure.weight >= _STRONG]
         self._taxes = Taxes([figure for figure in figures if figure.is_percent or not figure.is_money or figure.size in self._showing])
         self._items = Items(paper, self._figures if len(self._figures) > 3000 else figures)
 
@@ -115,15 +117,19 @@ class TotalsSearch:
         own = self._weight(total, "total")
         score = max(own, self._weight(total, "due") - 0.3) * 1.5 + min(self._witnesses(total) - 1, 2) * 0.5
         score += 1.5 * self._is_settled(total) - 2 * (not own and self._weight(total, "net", "subtotal", "tax", "carried") >= _STRONG)
-        for other in (figure for figure in self._with_role["total"] if figure.weight >= _STRONG and figure.size != total):
-            if other.size - total in self._roundings(other.size)[1:] and other.line.index > self._showing[total][0].line.index:
-                return score - 3  # It is the sum before rounding.
+        last = self._showing[total][0].line.index
+        if any(f.size - total in self._roundings(f.size)[1:] and f.line.index > last for f in self._ends):
+            return score - 6  # It is the sum before rounding.
         larger = [f.weight for role in ("total", "due") for f in self._with_role[role] if f.size > total + 1 and f.weight >= 1.7]
         return score - max(larger, default=0) * 0.9
 
     def _roundings(self, total: Decimal) -> list[Decimal]:
+        """What may have been added to make this total: nothing, or what is printed as rounding."""
+        if total % _COIN or not self._with_role["rounding"]:
+            return [ZERO]
         sizes = {figure.size for figure in self._with_role["rounding"] if 0 < figure.size < 1}
-        return [ZERO, *(signed for size in sizes for signed in (size, -size) if total % Decimal("0.05") == 0)]
+        sizes |= {gap for figure in self._ends if 0 < (gap := abs(figure.size - total)) < _COIN}
+        return [ZERO, *(signed for size in sorted(sizes) for signed in (size, -size))]
 
     def _net_evidence(self, net: Decimal) -> float:
         items = self._items.making(net)
