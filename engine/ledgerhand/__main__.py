@@ -1,6 +1,5 @@
-import sys
+"""`python -m ledgerhand`."""
 
-from ledgerhand.cli import main
+from ledgerhand.cli import run
 
-if __name__ == "__main__":
-    sys.exit(main())
+run()

@@ -3,6 +3,7 @@
 They are started afresh and never run the host's main script, which `multiprocessing` would do on Windows.
 """
 
+import gc
 import os
 import pickle
 import subprocess
@@ -80,8 +81,8 @@ class Worker:
 
 class _Child:
     def __init__(self) -> None:
-        # -P: a stray module in the current folder must not be imported.
-        options = [_FROZEN_FLAG] if getattr(sys, "frozen", False) else ["-P", "-c", _BOOT, *map(str, sys.path)]
+        # -P: a stray module in the current folder must not be imported. -S: the path is handed over ready-made.
+        options = [_FROZEN_FLAG] if getattr(sys, "frozen", False) else ["-P", "-S", "-c", _BOOT, *map(str, sys.path)]
         try:
             self._process = subprocess.Popen(
                 [sys.executable, *options],
@@ -139,6 +140,7 @@ def serve_if_worker() -> None:
 
 def serve() -> None:
     """The child's life: answer calls until the parent goes away."""
+    gc.set_threshold(50_000)  # Collecting after every 700 new objects takes a tenth of a short life.
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     if sys.platform == "win32":
         import msvcrt

@@ -1,11 +1,13 @@
 """The terminal front end. A command's module is imported only when it runs, as start-up is most of a short job."""
 
 import argparse
+import gc
 import io
 import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from typing import NoReturn
 
 from ledgerhand.cli.output import FAILED, say
 from ledgerhand.errors import LedgerhandError
@@ -27,6 +29,14 @@ COMMANDS = {
 }
 
 
+def run() -> NoReturn:
+    """The program. Collecting garbage early, and taking everything apart at the end, would double a short job."""
+    gc.set_threshold(100_000)
+    status = main()
+    sys.stderr.flush()
+    os._exit(status)
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
@@ -41,6 +51,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         status: int = command(argparse.ArgumentParser(f"ledgerhand {name}", description=purpose), words[1:])
         sys.stdout.flush()
     except LedgerhandError as error:
+        sys.stdout.flush()
         say(str(error))
         return FAILED
     except KeyboardInterrupt:

@@ -32,6 +32,7 @@ class Habits:
         self.invoices = invoices_among(self.rows)
         self.cells = cache(self._cells)
         self._date_spelling = cache(self._find_date_spelling)
+        self._keeps_numbers = cache(self._find_keeps_numbers)
         self._spelled = cache(self._find_spelling)
 
     def choices(self, column: Column) -> tuple[str, ...]:
@@ -52,9 +53,7 @@ class Habits:
     def code(self, column: Column, text: str) -> str | int:
         """An invoice number or account as a number, but only where the column keeps them so and nothing is lost."""
         listed = next((choice for choice in self.choices(column) if _means(choice, text)), text)
-        numeric = [isinstance(cell, float) for cell in self.cells(column) if _WHOLE_NUMBER.fullmatch(as_text(cell))]
-        as_number = mostly(numeric) or (not numeric and column.role != "number" and not self._is_text_format(column))
-        return int(listed) if as_number and _WHOLE_NUMBER.fullmatch(listed) else listed
+        return int(listed) if _WHOLE_NUMBER.fullmatch(listed) and self._keeps_numbers(column) else listed
 
     def day(self, column: Column, day: date) -> date | str:
         spelling = self._date_spelling(column)
@@ -115,8 +114,10 @@ class Habits:
         own = (at(row.cells, column.index) for row in self.rows if row.layout.columns[0].header == self._layout.columns[0].header)
         return [cell for cell in own if as_text(cell)]
 
-    def _is_text_format(self, column: Column) -> bool:
-        return self._sheet.cell(*self._layout.next_cell(column)).style.number_format == "@"
+    def _find_keeps_numbers(self, column: Column) -> bool:
+        numeric = [isinstance(cell, float) for cell in self.cells(column) if _WHOLE_NUMBER.fullmatch(as_text(cell))]
+        as_text_cells = self._sheet.cell(*self._layout.next_cell(column)).style.number_format == "@"
+        return mostly(numeric) if numeric else column.role != "number" and not as_text_cells
 
     def _find_date_spelling(self, column: Column) -> str | None:
         """Only where every date of the column is text, and there is one way to read them."""

@@ -11,8 +11,8 @@ from ledgerhand.workbook.grid import Grid, cut
 
 _OPENING = re.compile(rb"<((?:[\w.-]+:)?)sheetData\b[^>]*?(/?)>")
 _UNPREFIXED = re.compile(rb"(</?)(?=\w+[\s/>])")
-# What the grid's patterns do not expect. The longest-running test comes last.
-_UNUSUAL = re.compile(rb'<(?:[!?]|row(?! r="[1-9])|c(?! r="[A-Z]+[1-9])[\s/>])')
+_UNADDRESSED_ROW = re.compile(rb'<row(?! r="[1-9])')
+_UNADDRESSED_CELL = re.compile(rb'<c(?! r="[A-Z])[\s/>]')
 _ODD_SPELLING = re.compile(rb"<(?:row|c|f|v)\b[^>]*?(?:'|\s=|=\s|[\t\r\n])|</\w+\s")
 _DECLARED = re.compile(rb"(?:\xef\xbb\xbf)?\s*<(?:\?xml[^>]*?encoding=.([\w-]+)|[^\0])")
 
@@ -46,7 +46,7 @@ class SheetPart:
             data = data[start:end].replace(b"<" + prefix, b"<").replace(b"</" + prefix, b"</")
             start, end = 0, len(data)
         # A writer spells all its tags alike, so the first rows tell.
-        if not trusted and (_ODD_SPELLING.search(data, start, start + 20_000) or _UNUSUAL.search(data, start, end)):
+        if not trusted and (_ODD_SPELLING.search(data, start, start + 20_000) or not _is_addressed(data, start, end)):
             return None
         return cls(frame, Grid(cut(data, start, end)), prefix)
 
@@ -60,6 +60,13 @@ class SheetPart:
         for block in self.grid.blocks:
             yield _UNPREFIXED.sub(rb"\g<1>" + self._prefix, block) if self._prefix else block
         yield (b"</%bsheetData>" % self._prefix if opening[2] else b"") + self.frame[opening.end() :]
+
+
+def _is_addressed(data: bytes, start: int, end: int) -> bool:
+    """Whether every row and cell begins with its address, and no comment or the like stands among them."""
+    if any(data.find(mark, start, end) >= 0 and data.find(b"<" + mark, start, end) >= 0 for mark in (b"!", b"?")):
+        return False
+    return not _UNADDRESSED_ROW.search(data, start, end) and not _UNADDRESSED_CELL.search(data, start, end)
 
 
 def _respelled(data: bytes) -> bytes:

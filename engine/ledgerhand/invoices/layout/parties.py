@@ -90,7 +90,9 @@ class Parties:
 
     @cached_property
     def _names(self) -> list[_Name]:
-        return [name for phrase in self._paper.phrases if not _PRICED.search(phrase.line.plain) and (name := self._name_in(phrase))]
+        pages = (self._paper.pages[0].number, self._paper.pages[-1].number)
+        phrases = (phrase for line in self._paper.lines if line.page in pages and not _PRICED.search(line.plain) for phrase in line.phrases)
+        return [name for phrase in phrases if (name := self._name_in(phrase))]
 
     @cached_property
     def _ranked(self) -> list[_Name]:
@@ -134,7 +136,7 @@ class Parties:
         phrase = name.span.phrase
         rest = phrase.plain[name.span.end :]
         below = islice(self._paper.column(name.span, 1, 1.6), 3)
-        return bool(_POSTCODE.search(rest) and "," in rest or mentions(rest, "streets")) or any(map(self._is_address, below))
+        return bool(_POSTCODE.search(rest) and re.search("[,|•·-]", rest) or mentions(rest, "streets")) or any(map(self._is_address, below))
 
     @staticmethod
     def _is_address(phrase: Phrase) -> bool:
@@ -208,9 +210,10 @@ class Parties:
             return None
         if form and len(words) > 4 and sum(word[0].islower() for word in span.text.split()) > 2:  # a sentence
             return None
-        labelling = meaning.has("invoice", "credit", "date", "total", "number", "tax", "receipt", "page", "reference")
+        labelling = meaning.has("invoice", "credit", "date", "total", "number", "tax", "receipt", "page", "reference", "description")
         own_words = meaning.strange and meaning.strange + (not labelling) > len(meaning.ideas)
-        if not form and not (self._is_plain_name(span, plain) and (own_words or phrase in self._named_like_labels)):
+        among_headers = len(phrase.line.phrases) > 3 and phrase not in self._sides and phrase is not phrase.line.phrases[0] and phrase.line.index > 1
+        if not form and not ((own_words or phrase in self._named_like_labels) and not among_headers and self._is_plain_name(span, plain)):
             return None
         text = self._with_its_other_line(span)
         key = letters(re.sub(r"\b\w+\b", lambda word: "" if word[0] in vocabulary().lists["legal_forms"] else word[0], re.sub(r"\.(?=\w\b)", "", plain)))

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
+from functools import cached_property
 from itertools import product
 
 from ledgerhand.invoices.layout.figures import Figure
@@ -104,7 +105,8 @@ class TotalsSearch:
             net = total - rounding - tax
             if not 0 <= tax <= net * _HIGHEST_SHARE:
                 continue
-            label, parts, shown = self._weight(tax, "tax"), self._taxes.parts(net, tax), self._net_evidence(net)
+            label, shown = self._weight(tax, "tax"), self._net_evidence(net)
+            parts = self._taxes.parts(net, tax) if label or shown or len(self._taxes.sums.get(tax, ())) < 3 else ()
             summed = len(self._taxes.sums.get(tax, ())) > 1
             if not tax:
                 yield _Reading(base + 0.5 + shown * 0.5 - bool(rounding) * 0.1, total, tax, rounding)
@@ -138,10 +140,14 @@ class TotalsSearch:
         return max(self._weight(net, "net", "subtotal"), 0.7 * (net in self._showing)) + 1.2 * worked_out
 
     def _follows_from_subtotal(self, net: Decimal) -> bool:
+        return net in self._adjusted
+
+    @cached_property
+    def _adjusted(self) -> set[Decimal]:
+        """What the subtotals come to with some of the discounts and charges."""
         changes = [figure.size * (-1 if role == "discount" else 1) for role in ("discount", "charge") for figure in self._with_role[role][-3:] if figure.size]
         starts = {figure.size for role in ("subtotal", "net") for figure in self._with_role[role][-4:]}
-        choices = product(*((ZERO, change) for change in changes))
-        return any(any(chosen) and net - sum(chosen) in starts for chosen in choices)
+        return {start + sum(chosen) for chosen in product(*((ZERO, change) for change in changes)) if any(chosen) for start in starts}
 
     def _is_settled(self, total: Decimal) -> bool:
         """What was paid, less the change, or with what is left to pay, comes to it."""

@@ -20,6 +20,7 @@ Spot = tuple[str, int, int]  # sheet, row and column
 _FEW = 16
 # A string, a quoted sheet or a table's column; else a column's letters and a relative row.
 _RELATIVE_ROW = re.compile(rb"""("[^"]*"|'[^']*'|\[[^\]]*\])|(?<![\w.])(\$?[A-Z]{1,3})(\d+)(?![\w.(!\[])""")
+_WHOLE_ROWS = re.compile(rb"(?<![A-Z$\d])\$?\d+:\$?\d")
 
 
 @dataclass(eq=False)
@@ -82,26 +83,34 @@ class Dependents:
 
 
 def _runs(sheet: Sheet, resolver: Resolver, job: Job) -> Iterator[Run]:
-    groups: dict[object, list[RawFormula]] = defaultdict(list)
+    groups: dict[object, tuple[RawFormula, list[int]]] = {}
+    # Each column's last pattern, as its next formula is nearly always one more of that kind.
+    latest: dict[int, tuple[bytes, tuple[int, ...], list[int]]] = {}
     for formula in sheet.grid.formulas():
-        groups[formula.column, _likeness(formula)].append(formula)
-    for cells in groups.values():
+        row, column, attributes, text = formula
+        template, offsets, rows = latest.get(column) or (b"", (), [])
+        if attributes or text != (template % tuple([row + offset for offset in offsets]) if offsets else template):
+            likeness, template, offsets = _pattern(formula)
+            rows = groups.setdefault((column, likeness), (formula, []))[1]
+            latest[column] = template, offsets, rows
+        rows.append(row)
+    for first, rows in groups.values():
         job.check_stop()
-        first = cells[0]
-        if text := sheet.spelled_out(first):
-            resolved = resolver.resolve(text, sheet, first.row, first.column)
-            yield Run(sheet.name, first.column, [cell.row for cell in cells], resolved, array_area(first))
+        if spelled := sheet.spelled_out(first):
+            resolved = resolver.resolve(spelled, sheet, first.row, first.column)
+            yield Run(sheet.name, first.column, rows, resolved, array_area(first))
 
 
-def _likeness(formula: RawFormula) -> object:
-    """Equal for the formulas of a column that read the same cells, as seen from their own rows."""
+def _pattern(formula: RawFormula) -> tuple[object, bytes, tuple[int, ...]]:
+    """What is equal for the formulas of a column that read the same cells, as seen from their own rows.
+
+    With it come the text as a template, and how far from its own row each relative row in it is.
+    """
     row, _, attributes, text = formula
     if b'"shared"' in attributes:
-        return attribute(attributes, b"si"), None
-    if b" t=" in attributes and b'"normal"' not in attributes:
-        return row
-    if b":" in text and re.search(rb"(?<![A-Z$\d])\$?\d+:\$?\d", text):  # whole rows
-        return row
-    pieces = _RELATIVE_ROW.split(text)
-    pieces[3::4] = [digits and int(digits) - row for digits in pieces[3::4]]
-    return tuple(pieces)
+        return attribute(attributes, b"si"), b"\0", ()
+    if (b" t=" in attributes and b'"normal"' not in attributes) or _WHOLE_ROWS.search(text):
+        return row, b"\0", ()
+    offsets = tuple(int(digits) - row for _, _, digits in _RELATIVE_ROW.findall(text) if digits)
+    template = _RELATIVE_ROW.sub(lambda found: found[1] or found[2] + b"%d", text.replace(b"%", b"%%")) if offsets else text
+    return (template, offsets), template, offsets
