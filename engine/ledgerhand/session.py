@@ -15,7 +15,7 @@ from ledgerhand.storage import default_home
 from ledgerhand.ui import UI
 
 if TYPE_CHECKING:
-    from ledgerhand.documents.model import Box
+    from ledgerhand.documents.model import Box, Source
     from ledgerhand.invoices import Doubt, Reading
     from ledgerhand.ledger import Batch, Booked, Bookkeeper, Layout, LedgerSettings
     from ledgerhand.workbook import Workbook
@@ -52,6 +52,11 @@ class Session:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    def configure(self, limits: Limits | None = None, backend: Backend | None = None) -> None:
+        """Change what is given, from the next call on."""
+        self._gate.limits = limits or self._gate.limits
+        self._gate.backend = backend or self._gate.backend
+
     def close(self) -> None:
         self.stop()
 
@@ -83,13 +88,27 @@ class Session:
         """Set one field, and remember the lesson for that supplier's next invoice."""
         from ledgerhand.invoices import correct
 
-        return self._learn(reading, correct(reading, name, text, page, box))
+        return self.learn(reading, correct(reading, name, text, page, box))
 
     def accept(self, reading: Reading, doubts: Iterable[Doubt]) -> Reading:
         """Let these doubts pass, be they the reading's or the ledger's."""
         from ledgerhand.invoices import accept
 
-        return self._learn(reading, accept(reading, doubts))
+        return self.learn(reading, accept(reading, doubts))
+
+    def learn(self, original: Reading, settled: Reading) -> Reading:
+        """Remember, for that supplier's next invoice, how the person settled this one."""
+        from ledgerhand.invoices import learn
+
+        learn(original, settled, self.home)
+        return settled
+
+    def regroup(self, source: Source, groups: Sequence[Sequence[int]]) -> list[Reading]:
+        """Read a file again, with one invoice on each group of pages."""
+        from ledgerhand.invoices.batch import read_pages
+
+        with self._job() as job:
+            return read_pages(source, groups, job, self.home)
 
     # Ledgers
 
@@ -138,6 +157,10 @@ class Session:
     def booked(self, book: PathLike) -> list[Booked]:
         """The invoices that Ledgerhand booked and the workbook still holds, the oldest first."""
         return self._books.booked(book)
+
+    def unfiled(self, book: PathLike, booked: Booked) -> Reading:
+        """An invoice that was taken back, at the place that its file has returned to."""
+        return self._books.unfiled(book, booked)
 
     def source_of(self, book: PathLike, sheet: str, row: int) -> Booked | None:
         """The invoice that a row was booked from, with each field's page and box."""
@@ -204,12 +227,6 @@ class Session:
 
         several = [paths] if isinstance(paths, str | Path) else paths
         return read_invoices([self.folder / path for path in several], job, self.home)
-
-    def _learn(self, original: Reading, settled: Reading) -> Reading:
-        from ledgerhand.invoices import learn
-
-        learn(original, settled, self.home)
-        return settled
 
     def _commit(self, proposal: Proposal, job: Job) -> Receipt | None:
         if not job.ask(ApproveChange(proposal)):

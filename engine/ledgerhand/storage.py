@@ -16,6 +16,13 @@ def default_home() -> Path:
     return platformdirs.user_data_path("Ledgerhand", appauthor=False)
 
 
+def project_home(home: Path, folder: Path) -> Path:
+    """What is kept about a project lies here, where nothing that arrives in its folder can change it."""
+    import hashlib
+
+    return home / "projects" / hashlib.sha256(os.fsencode(os.path.normcase(folder.resolve()))).hexdigest()[:24]
+
+
 def write_whole(path: Path, data: bytes) -> None:
     """Write one of the app's own files. The user's files go through the gate instead."""
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -42,21 +42,28 @@ class OpenQuestion:
 class _Line:
     """The engine's `UI`. It owns the session and no Qt object, so it can still stop both once the window is gone."""
 
-    def __init__(self, folder: Path, on_event: Callable[[Event], None], on_ask: Callable[[OpenQuestion], None]) -> None:
-        self._folder, self._on_event, self._on_ask = folder, on_event, on_ask
+    def __init__(
+        self,
+        folder: Path,
+        arguments: Mapping[str, Any],
+        on_event: Callable[[Event], None],
+        on_ask: Callable[[OpenQuestion], None],
+    ) -> None:
+        self._folder, self._arguments, self._on_event, self._on_ask = folder, arguments, on_event, on_ask
         self._session: Session | None = None
-        self._backend = ""
+        self._options: Mapping[str, Any] = {}
         self._question: OpenQuestion | None = None
         self._began_at = 0
         self.stops = 0
 
-    def run(self, work: Callable[[Session], Result], backend: str, stops: int) -> Result:
-        from ledgerhand import Session
+    def run(self, work: Callable[[Session], Result], options: Mapping[str, Any], stops: int) -> Result:
+        from ledgerhand import Limits, Session
 
         self._began_at = stops
-        if not self._session or backend != self._backend:
-            self.close()
-            self._session, self._backend = Session(self._folder, ui=self, backend=backend), backend
+        self._session = self._session or Session(self._folder, ui=self, **self._arguments)
+        if options != self._options:
+            self._options = options
+            self._session.configure(**{**options, "limits": Limits(**options["limits"])} if "limits" in options else options)
         if self.stops != stops:
             raise Stopped
         return work(self._session)
@@ -100,16 +107,24 @@ class Engine(QObject):
     asked = Signal(object)  # an OpenQuestion
     busy_changed = Signal()
 
-    def __init__(self, folder: Path, parent: QObject | None = None) -> None:
+    def __init__(self, folder: Path, parent: QObject | None = None, **arguments: Any) -> None:
+        """`arguments` are the session's, such as `tools` and `limits`."""
         super().__init__(parent)
-        self.backend = "auto"
-        self._line = _Line(folder, self._post_event, self._post_question)
+        self._options: dict[str, Any] = {}
+        self._line = _Line(folder, arguments, self._post_event, self._post_question)
         self._worker = Worker(self, interrupt=self._line.stop)
         self._worker.busy_changed.connect(self.busy_changed)
 
     @property
     def busy(self) -> bool:
         return self._worker.busy
+
+    def configure(self, **options: Any) -> None:
+        """As `Session.configure`, from the next call on. `limits` is a dict of the arguments for `Limits`."""
+        self._options = self._options | options
+
+    def limit(self, **limits: Any) -> None:
+        self.configure(limits=self._options.get("limits", {}) | limits)
 
     def call(
         self,
@@ -119,8 +134,8 @@ class Engine(QObject):
         topic: str | None = None,
     ) -> None:
         """`work` runs in the engine's thread, then `done` or `failed` in the GUI thread."""
-        line, backend, stops = self._line, self.backend, self._line.stops
-        self._worker.submit(lambda: line.run(work, backend, stops), done, failed, topic)
+        line, options, stops = self._line, self._options, self._line.stops
+        self._worker.submit(lambda: line.run(work, options, stops), done, failed, topic)
 
     def stop(self) -> None:
         """The running call and those that wait fail with `Stopped`, and an open question is withdrawn."""

@@ -205,7 +205,7 @@ class Callout(QWidget):
 
     def __init__(self, radius: int = 6, margins: Margins = (9, 6, 9, 6)) -> None:
         super().__init__()
-        self._tone, self._radius = Tone.MUTED, radius
+        self.tone, self._radius = Tone.MUTED, radius
         self._sign = Sign()
         self.label = Label(wrap=True)
         self.buttons = row(spacing=6)
@@ -216,7 +216,7 @@ class Callout(QWidget):
 
     def say(self, text: str, tone: Tone) -> None:
         """No text hides it."""
-        self._tone = tone
+        self.tone = tone
         self._sign.show_as({Tone.GOOD: "ready", Tone.DOUBT: "doubt", Tone.BAD: "warning"}.get(tone, "info"), tone)
         self.label.setText(text)
         self.setVisible(bool(text))
@@ -226,8 +226,8 @@ class Callout(QWidget):
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(Qt.PenStyle.NoPen)
-            ink = colour(self.palette(), self._tone)
-            painter.setBrush(tint(self.palette(), self._tone, 0.13 if ink.saturation() > 80 else 0.09))
+            ink = colour(self.palette(), self.tone)
+            painter.setBrush(tint(self.palette(), self.tone, 0.13 if ink.saturation() > 80 else 0.09))
             painter.drawRoundedRect(QRectF(self.rect()), self._radius, self._radius)
 
 

@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -22,6 +22,7 @@ _MOST_WORKERS = 4  # each holds its own OCR models, and spreads a page over all 
 _FILES_THAT_PAY = 12  # files of text that are read in the time that a worker takes to start
 _PATIENCE = 0.3  # seconds after which a batch that is still running gets one more worker
 _ACTIVITY = "Reading invoices"
+Groups = Sequence[Sequence[int]]
 
 
 @dataclass(frozen=True)
@@ -125,24 +126,31 @@ class _Lanes:
             self._results.put(error)
 
 
-def _unlock(refusal: list[Reading], worker: Worker, job: Job, home: Path) -> list[Reading]:
+def read_pages(source: Source, groups: Groups, job: Job, home: Path) -> list[Reading]:
+    """One reading for each group of pages, as the person has divided them."""
+    with Worker(job) as worker:
+        outcome = _read(fetch(source), None, worker, home, groups)
+        return _unlock(outcome.readings, worker, job, home, groups) if outcome.locked else outcome.readings
+
+
+def _unlock(refusal: list[Reading], worker: Worker, job: Job, home: Path, groups: Groups = ()) -> list[Reading]:
     source, again = refusal[0].source, False
     while password := job.ask(AskPassword(source, again)):
-        outcome = _read(fetch(source), password, worker, home)
+        outcome = _read(fetch(source), password, worker, home, groups)
         if not outcome.locked:
             return outcome.readings
         again = True
     return refusal
 
 
-def _read(item: Item, password: str | None, worker: Worker, home: Path) -> _Outcome:
+def _read(item: Item, password: str | None, worker: Worker, home: Path, groups: Groups = ()) -> _Outcome:
     source = item.source
     if item.problem:
         return _unreadable(source, item.problem)
     try:
         if kind_of(item.data, source) is Kind.XML:  # read in less time than it takes to hand it over
             return _Outcome(_examine(item, password, home))
-        return _Outcome(worker.call(_examine, item, password, home, seconds=limits.PAGE_SECONDS, heartbeat=True))
+        return _Outcome(worker.call(_examine, item, password, home, groups, seconds=limits.PAGE_SECONDS, heartbeat=True))
     except Stopped:
         raise
     except WorkerTimedOut:
@@ -156,11 +164,11 @@ def _read(item: Item, password: str | None, worker: Worker, home: Path) -> _Outc
         return _unreadable(source, f"{source.name} could not be read, through a fault in Ledgerhand ({error!r:.200}).")
 
 
-def _examine(item: Item, password: str | None, home: Path, on_step: Callable[[], object] = bool) -> list[Reading]:
+def _examine(item: Item, password: str | None, home: Path, groups: Groups = (), on_step: Callable[[], object] = bool) -> list[Reading]:
     from ledgerhand.invoices.read import read_document
 
     with closing(Examiner(item, home / "cache", password, on_step)) as examiner:
-        return read_document(examiner.document(), examiner, home)
+        return read_document(examiner.document(), examiner, home, groups)
 
 
 def _unreadable(source: Source, reason: str) -> _Outcome:

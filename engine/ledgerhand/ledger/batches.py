@@ -42,6 +42,11 @@ class Batches:
             raise Refused(f"There is no report of {'a' if receipt_id is None else 'that'} batch for {self._book.name}.")
         return str(record["report"])
 
+    def origins(self, receipt_id: int) -> dict[Path, Path]:
+        """Where a batch's filed documents came from."""
+        record = load_record(self._folder / f"{receipt_id:06}.json", _VERSION)
+        return {Path(new): Path(old) for old, new in record["moves"]} if record else {}
+
     def settle_files(self) -> None:
         records = {file: record for file in self._folder.glob("*.json") if (record := load_record(file, _VERSION))}
         if not any(record["moves"] for record in records.values()):

@@ -10,6 +10,7 @@ from ledgerhand.invoices import Reading
 from ledgerhand.job import Job
 from ledgerhand.ledger.batches import Batches
 from ledgerhand.ledger.books import Books
+from ledgerhand.ledger.filing import moved
 from ledgerhand.ledger.model import Batch, Booked, ChooseColumns, Layout, Outcome
 from ledgerhand.ledger.planning import Planner
 from ledgerhand.ledger.roles import MONEY, ROLES
@@ -91,6 +92,9 @@ class Bookkeeper:
 
     def booked(self, book: PathLike) -> list[Booked]:
         return self._books(book).trail.booked()
+
+    def unfiled(self, book: PathLike, booked: Booked) -> Reading:
+        return moved(booked.reading, self._batches(book).origins(booked.receipt_id))
 
     def source_of(self, book: PathLike, sheet: str, row: int) -> Booked | None:
         return self._books(book).trail.at(sheet, row)

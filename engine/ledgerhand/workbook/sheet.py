@@ -130,6 +130,12 @@ class Sheet:
         tags = self.grid.row_attributes(b' hidden="')
         return frozenset(row for row, tag in tags.items() if attribute(tag, b"hidden") in (b"1", b"true"))
 
+    def prepare(self) -> None:
+        """Work out now what showing the sheet would otherwise have to wait for."""
+        for fact in ("extent", "shared", "links", "merges", "tables"):
+            getattr(self, fact)
+        _ = self.cell(1, 1).text
+
     # What the editor and the calculator build on
 
     @property

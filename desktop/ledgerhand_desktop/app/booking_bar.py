@@ -1,0 +1,64 @@
+"""The strip along the bottom: what would be booked, the progress, Stop, Undo and Book."""
+
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QProgressBar, QWidget
+
+from ledgerhand.ui import Progress
+from ledgerhand_desktop.bridge.items import Group, Item
+from ledgerhand_desktop.bridge.review import Review
+from ledgerhand_desktop.bridge.wording import count_text, engine_word, plural, totals_text, tr
+from ledgerhand_desktop.widgets.parts import STRETCH, Button, ShortLabel, on_surface, row, tooltip, with_keys
+
+
+class BookingBar(QWidget):
+    def __init__(self, review: Review, book: QAction, undo: QAction, stop: QAction) -> None:
+        super().__init__()
+        on_surface(self)
+        self._review, self._undo = review, undo
+        self._progress: Progress | None = None
+        self._items: list[Item] = []
+        self.summary = ShortLabel()
+        self._bar = QProgressBar(textVisible=False, accessibleName=tr("Progress"))
+        self._bar.setFixedWidth(160)
+        self.stop_button, self.undo_button = Button(tr("Stop"), stop.trigger), Button(tr("Undo…"), undo.trigger)
+        self.book_button = Button("", book.trigger, primary=True)
+        self.book_button.setMinimumWidth(7 * self.fontMetrics().height())
+        for button, does in ((self.stop_button, stop), (self.undo_button, undo), (self.book_button, book)):
+            button.setToolTip(tooltip(with_keys(does)))
+        self.setLayout(row(self.summary, STRETCH, self._bar, 6, self.stop_button, self.undo_button, self.book_button, margins=(14, 8, 12, 8)))
+        review.progressed.connect(self._on_progress)
+        review.engine.busy_changed.connect(self.show_state)
+
+    def show_state(self, items: list[Item] | None = None) -> None:
+        self._items = self._items if items is None else items
+        review = self._review
+        busy, batch = review.engine.busy, review.batch
+        self._progress = self._progress if busy else None
+        self._bar.setVisible(busy)
+        self._bar.setRange(0, self._progress and self._progress.total or 0)
+        self._bar.setValue(self._progress.done if self._progress else 0)
+        self.stop_button.setEnabled(busy or review.is_waiting)
+        can_undo = any(not receipt.undone and receipt.kind != "undo" for receipt in review.history)
+        self._undo.setEnabled(can_undo)
+        self.undo_button.setEnabled(can_undo)
+        count = batch.tie_out.count if batch and batch.tie_out else 0
+        self.book_button.setText(tr("Book {count}", count=count_text(count)) if count else tr("Book"))
+        self.book_button.setEnabled(review.can_book)
+        self.summary.setText(self._text())
+
+    def _text(self) -> str:
+        review, progress = self._review, self._progress
+        if progress and progress.total:
+            return tr("{activity}: {done} of {total}", activity=engine_word(progress.activity), done=count_text(progress.done), total=count_text(progress.total))
+        if review.is_waiting and review.book:
+            return tr("Waiting for {name} to be closed. The invoices are booked as soon as it is.", name=review.book.name)
+        waiting = sum(item.group is Group.NEEDS_YOU for item in self._items)
+        rest = plural(waiting, "{count} needs you.", "{count} need you.") if waiting else ""
+        if not (tie := review.batch and review.batch.tie_out):
+            return rest or (tr("Nothing is waiting to be booked.") if review.book else tr("Choose the workbook to book into."))
+        invoices = plural(tie.count, "{count} invoice, {sums}.", "{count} invoices, {sums}.", sums=totals_text(tie.invoiced))
+        return f"{invoices} {tr('The ledger moves by {sums}.', sums=totals_text(tie.moved) + engine_word(tie.basis))} {rest}"
+
+    def _on_progress(self, progress: Progress) -> None:
+        self._progress = None if progress.done == progress.total else progress
+        self.show_state()

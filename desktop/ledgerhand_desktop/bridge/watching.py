@@ -1,0 +1,40 @@
+"""A watched folder, as a signal."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+
+from ledgerhand.errors import LedgerhandError, Stopped
+from ledgerhand.job import Job
+from ledgerhand_desktop.bridge.worker import Worker
+
+
+class Watcher(QObject):
+    arrived = Signal(list)  # of paths
+    failed = Signal(object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._jobs = jobs = [Job()]
+        self._worker = Worker(self, interrupt=lambda: jobs[0].stop())
+
+    def watch(self, folder: Path | None) -> None:
+        """None ends the watch."""
+        self._jobs[0].stop()
+        self._jobs[0] = job = Job()
+
+        def run(folder: Path) -> None:
+            from ledgerhand.ledger.inbox import arrivals
+
+            for files in arrivals(folder, job):
+                self._worker.post(lambda files=files: self.arrived.emit(files))  # type: ignore[misc]
+
+        if folder:
+            self._worker.submit(lambda: run(folder), lambda _: None, self._on_failed)
+
+    def close(self) -> None:
+        self._worker.close()
+
+    def _on_failed(self, error: LedgerhandError) -> None:
+        if not isinstance(error, Stopped):
+            self.failed.emit(error)
