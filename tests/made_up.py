@@ -63,12 +63,18 @@ class _Invoice:
         self.locale, self.currency, rates, forms, self.address, bank = fixed.get("country") or chance.choice(COUNTRIES)
         self.say = {key: chance.choice(words) for key, words in WORDING[self.locale[:2]].items()}
         stems = chance.sample(STEMS, 2)
-        self.supplier, self.buyer = (f"{stem} {chance.choice(TRADES)} {chance.choice(forms.split('|'))}".strip() for stem in stems)
+        self.supplier, self.buyer = (
+            f"{stem} {chance.choice(TRADES)} {chance.choice(forms.split('|'))}".strip() for stem in stems
+        )
         self.supplier = fixed.get("supplier", self.supplier)
         self.site = f"www.{self.supplier.split()[0].lower()}.com"
         self.day = fixed.get("day") or date(2026, 1, 1) + timedelta(chance.randrange(365))
-        pattern = chance.choice(("{n}", "INV-{n}", "{y}-{s:04}", "F{y}/{s:03}", "RE{n}", "{s}/{m:02}/{y}", "A-{y}-{n}", "{n:08}"))
-        self.number = fixed.get("number") or pattern.format(n=chance.randint(1000, 999_999), s=chance.randint(32, 999), y=self.day.year, m=self.day.month)
+        pattern = chance.choice(
+            ("{n}", "INV-{n}", "{y}-{s:04}", "F{y}/{s:03}", "RE{n}", "{s}/{m:02}/{y}", "A-{y}-{n}", "{n:08}")
+        )
+        self.number = fixed.get("number") or pattern.format(
+            n=chance.randint(1000, 999_999), s=chance.randint(32, 999), y=self.day.year, m=self.day.month
+        )
         self.is_credit = fixed.get("is_credit", chance.random() < 0.1)
         self.printed_sign = -1 if self.is_credit and chance.random() < 0.5 else 1
         self.date_style = chance.choice(("short", "medium", "long", "yyyy-MM-dd"))
@@ -88,9 +94,14 @@ class _Invoice:
         rates = rates if chance.random() < 0.25 else rates[:1]
         count = chance.choice((1, 1, 2, 3, 4, 6, 9, 45))
         prices = (Decimal(chance.randint(100, 10 ** chance.randint(3, 5))) / 100 for _ in range(count))
-        self.items = [(chance.choice(GOODS), chance.choice((1, 1, 2, 3, 5, 12)), price, chance.choice(rates)) for price in prices]
+        self.items = [
+            (chance.choice(GOODS), chance.choice((1, 1, 2, 3, 5, 12)), price, chance.choice(rates)) for price in prices
+        ]
         self.goods = sum(quantity * price for _, quantity, price, _ in self.items)
-        self.bases = {rate: sum(q * p for _, q, p, own in self.items if own == rate) for rate in sorted({item[3] for item in self.items})}
+        self.bases = {
+            rate: sum(q * p for _, q, p, own in self.items if own == rate)
+            for rate in sorted({item[3] for item in self.items})
+        }
         self.extra = chance.choice((0, 0, 0, -_cents(self.goods / 10), Decimal("12.50"))) if len(self.bases) == 1 else 0
         self.bases[min(self.bases)] += self.extra
         self.taxes = {rate: _cents(base * rate / 100) for rate, base in self.bases.items()}
@@ -106,12 +117,21 @@ class _Invoice:
         self.canvas.save()
         sign = -1 if self.is_credit else 1
         amounts = {"net": sign * self.net, "tax": sign * self.tax, "total": sign * (self.net + self.tax)}
-        fields = {"supplier": _printable(self.supplier), "number": self.number, "date": self.day, "currency": self.currency}
+        fields = {
+            "supplier": _printable(self.supplier),
+            "number": self.number,
+            "date": self.day,
+            "currency": self.currency,
+        }
         return MadeUp(file.getvalue(), fields | amounts, len(self.items) + bool(self.extra))
 
     def put(self, x, y, text, scale=1, align="left"):
         self.canvas.setFont(self.font, self.size * scale)
-        draw = {"left": self.canvas.drawString, "right": self.canvas.drawRightString, "centre": self.canvas.drawCentredString}
+        draw = {
+            "left": self.canvas.drawString,
+            "right": self.canvas.drawRightString,
+            "centre": self.canvas.drawCentredString,
+        }
         draw[align](x, 842 - y, _printable(text))
 
     def block(self, x, y, texts, align="left"):
@@ -165,7 +185,9 @@ class _Invoice:
     def head_columns(self):
         self.put(50, 60, self.title, 2.2)
         self.pairs(50, 290, 90)
-        for x, label, name in zip(self.chance.sample((50, 320), 2), ("seller", "buyer"), (self.supplier, self.buyer), strict=True):
+        for x, label, name in zip(
+            self.chance.sample((50, 320), 2), ("seller", "buyer"), (self.supplier, self.buyer), strict=True
+        ):
             self.block(x, 190, [self.say[label] + self.chance.choice(("", ":")), *self.party(name)])
 
     def head_banner(self):
@@ -203,7 +225,9 @@ class _Invoice:
                     self.put(50, 50, f"{self.title} {self.number}")
                     self.y = 90
                 self.row([self.say[key] for key in ("description", "quantity", "price")] + ["%", self.say["amount"]])
-            self.row([goods, str(quantity), self.money(price, True), self.rate(rate), self.money(quantity * price, True)])
+            self.row(
+                [goods, str(quantity), self.money(price, True), self.rate(rate), self.money(quantity * price, True)]
+            )
         if self.y > 600:
             self.canvas.showPage()
             self.y = 70
@@ -221,7 +245,11 @@ class _Invoice:
             yield say["subtotal"], self.goods
             yield say["discount" if self.extra < 0 else "shipping"], self.extra
         yield say["net"], self.net
-        yield from ((f"{say['tax']} {self.rate(rate)}", tax) for rate, tax in self.taxes.items()) if with_rates else [(say["tax"].rstrip(" @à"), self.tax)]
+        yield from (
+            ((f"{say['tax']} {self.rate(rate)}", tax) for rate, tax in self.taxes.items())
+            if with_rates
+            else [(say["tax"].rstrip(" @à"), self.tax)]
+        )
         yield say["total"] + ("" if self.with_sign else f" {self.currency}"), self.net + self.tax
         if self.deposit:
             yield say["deposit"], -self.deposit
@@ -259,10 +287,18 @@ class _Invoice:
         if self.head == "footer" or self.chance.random() < 0.5:
             self.put(297, 800, " | ".join([*self.party(self.supplier), self.site]), 0.75, "centre")
         if self.iban:
-            self.put(297, 812, "IBAN " + " ".join(self.iban[at : at + 4] for at in range(0, len(self.iban), 4)), 0.75, "centre")
+            self.put(
+                297,
+                812,
+                "IBAN " + " ".join(self.iban[at : at + 4] for at in range(0, len(self.iban), 4)),
+                0.75,
+                "centre",
+            )
 
 
 def _printable(text):
     """The standard fonts have only Western letters."""
     spaced = text.replace("\u202f", " ").replace("\xa0", " ").replace("ł", "l").replace("’", "'").replace("\u2212", "-")
-    return "".join(sign if sign.encode("cp1252", "ignore") else unicodedata.normalize("NFKD", sign)[0] for sign in spaced)
+    return "".join(
+        sign if sign.encode("cp1252", "ignore") else unicodedata.normalize("NFKD", sign)[0] for sign in spaced
+    )

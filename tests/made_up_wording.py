@@ -45,7 +45,9 @@ _WORDING = {
     Zapłacono|Zaliczka; Pozostało do zapłaty; Płatność w ciągu {} dni; Dziękujemy za zakupy.""",
 }
 WORDING = {
-    language: dict(zip(KEYS.split(), ([word.strip() for word in part.split("|")] for part in text.split(";")), strict=True))
+    language: dict(
+        zip(KEYS.split(), ([word.strip() for word in part.split("|")] for part in text.split(";")), strict=True)
+    )
     for language, text in _WORDING.items()
 }
 # Locale, currency, tax rates, legal forms, an address with {} for the house number, and the start of an IBAN.
@@ -63,8 +65,8 @@ COUNTRIES = (
     ("pt_PT", "EUR", "23 6", "Lda.|S.A.", "Rua das Flores {}|3000-101 Coimbra", "PT"),
     ("pl_PL", "PLN", "23 8", "Sp. z o.o.|S.A.", "ul. Lipowa {}|20-020 Lublin", "PL"),
 )
-STEMS = "Alder Basalt Cirrus Dunlin Ember Fjord Gannet Halcyon Isobar Juniper Kelvin Lumen Marram Nimbus Osprey Pumice Quarto Rowan Sorrel Tundra Umber Vellum Willow Xenon Yarrow Zephyr".split()  # fmt: skip
-TRADES = "Logistik Print Textil Metal Digital Foods Energia Studio Motors Optics Marine Labs".split()
+STEMS = ["Alder", "Basalt", "Cirrus", "Dunlin", "Ember", "Fjord", "Gannet", "Halcyon", "Isobar", "Juniper", "Kelvin", "Lumen", "Marram", "Nimbus", "Osprey", "Pumice", "Quarto", "Rowan", "Sorrel", "Tundra", "Umber", "Vellum", "Willow", "Xenon", "Yarrow", "Zephyr"]  # fmt: skip
+TRADES = ["Logistik", "Print", "Textil", "Metal", "Digital", "Foods", "Energia", "Studio", "Motors", "Optics", "Marine", "Labs"]
 GOODS = (
     "Toner TK-580", "Paper A4 80g", "Cable CAT6 5m", "Hosting 12/2026", "Pallet 120x80", "Filter set", "Lamp LED 9W",
     "Consulting", "Coffee beans 1kg", "Tax software licence", "Total care plan", "Net curtain 2.40 m", "Screws M6 x 40",

@@ -112,9 +112,7 @@ class Session:
 
     # Ledgers
 
-    def fill(
-        self, book: PathLike, paths: Iterable[PathLike], sheet: str | None = None, dry_run: bool = False
-    ) -> Batch:
+    def fill(self, book: PathLike, paths: Iterable[PathLike], sheet: str | None = None, dry_run: bool = False) -> Batch:
         """The main job: read, plan, ask, and book what is ready."""
         from ledgerhand.ledger import BatchPlanned
 

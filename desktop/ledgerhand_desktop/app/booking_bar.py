@@ -25,7 +25,18 @@ class BookingBar(QWidget):
         self.book_button.setMinimumWidth(7 * self.fontMetrics().height())
         for button, does in ((self.stop_button, stop), (self.undo_button, undo), (self.book_button, book)):
             button.setToolTip(tooltip(with_keys(does)))
-        self.setLayout(row(self.summary, STRETCH, self._bar, 6, self.stop_button, self.undo_button, self.book_button, margins=(14, 8, 12, 8)))
+        self.setLayout(
+            row(
+                self.summary,
+                STRETCH,
+                self._bar,
+                6,
+                self.stop_button,
+                self.undo_button,
+                self.book_button,
+                margins=(14, 8, 12, 8),
+            )
+        )
         review.progressed.connect(self._on_progress)
         review.engine.busy_changed.connect(self.show_state)
 
@@ -35,7 +46,7 @@ class BookingBar(QWidget):
         busy, batch = review.engine.busy, review.batch
         self._progress = self._progress if busy else None
         self._bar.setVisible(busy)
-        self._bar.setRange(0, self._progress and self._progress.total or 0)
+        self._bar.setRange(0, (self._progress and self._progress.total) or 0)
         self._bar.setValue(self._progress.done if self._progress else 0)
         self.stop_button.setEnabled(busy or review.is_waiting)
         can_undo = any(not receipt.undone and receipt.kind != "undo" for receipt in review.history)
@@ -49,14 +60,25 @@ class BookingBar(QWidget):
     def _text(self) -> str:
         review, progress = self._review, self._progress
         if progress and progress.total:
-            return tr("{activity}: {done} of {total}", activity=engine_word(progress.activity), done=count_text(progress.done), total=count_text(progress.total))
+            return tr(
+                "{activity}: {done} of {total}",
+                activity=engine_word(progress.activity),
+                done=count_text(progress.done),
+                total=count_text(progress.total),
+            )
         if review.is_waiting and review.book:
-            return tr("Waiting for {name} to be closed. The invoices are booked as soon as it is.", name=review.book.name)
+            return tr(
+                "Waiting for {name} to be closed. The invoices are booked as soon as it is.", name=review.book.name
+            )
         waiting = sum(item.group is Group.NEEDS_YOU for item in self._items)
         rest = plural(waiting, "{count} needs you.", "{count} need you.") if waiting else ""
         if not (tie := review.batch and review.batch.tie_out):
-            return rest or (tr("Nothing is waiting to be booked.") if review.book else tr("Choose the workbook to book into."))
-        invoices = plural(tie.count, "{count} invoice, {sums}.", "{count} invoices, {sums}.", sums=totals_text(tie.invoiced))
+            return rest or (
+                tr("Nothing is waiting to be booked.") if review.book else tr("Choose the workbook to book into.")
+            )
+        invoices = plural(
+            tie.count, "{count} invoice, {sums}.", "{count} invoices, {sums}.", sums=totals_text(tie.invoiced)
+        )
         return f"{invoices} {tr('The ledger moves by {sums}.', sums=totals_text(tie.moved) + engine_word(tie.basis))} {rest}"
 
     def _on_progress(self, progress: Progress) -> None:

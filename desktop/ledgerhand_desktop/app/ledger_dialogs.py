@@ -37,13 +37,22 @@ class SettingsDialog(Dialog):
         sheets = {sheet.name: sheet.name for sheet in review.workbook.sheets} if review.workbook else {}
         self.sheet = choice({"": tr("Find it by itself")} | sheets, review.sheet or settings.sheet)
         self.company = QLineEdit(settings.company or "", placeholderText=tr("Invoices to anybody else are held back"))
-        self.currency = QLineEdit(settings.currency or "", placeholderText=tr("Such as EUR, where the ledger does not say"))
-        self.closed = QLineEdit(value_text(settings.closed_until), placeholderText=tr("Invoices up to this day are held back"))
+        self.currency = QLineEdit(
+            settings.currency or "", placeholderText=tr("Such as EUR, where the ledger does not say")
+        )
+        self.closed = QLineEdit(
+            value_text(settings.closed_until), placeholderText=tr("Invoices up to this day are held back")
+        )
         self.filing = QLineEdit(settings.filing or "", placeholderText="Filed/{year}/{date} {supplier} {number}")
         self.earlier = QLineEdit("; ".join(settings.earlier), placeholderText=tr("Also searched for duplicates"))
-        self._listing = QListWidget(accessibleName=tr("Your coding rules"), maximumHeight=6 * self.fontMetrics().height())
+        self._listing = QListWidget(
+            accessibleName=tr("Your coding rules"), maximumHeight=6 * self.fontMetrics().height()
+        )
         self.rule_field = choice({name: engine_word(FIELDS[name].label) for name in CODES}, None)
-        self.rule_parts = [QLineEdit(placeholderText=text, accessibleName=text) for text in (tr("Value"), tr("Supplier"), tr("Words on it"))]
+        self.rule_parts = [
+            QLineEdit(placeholderText=text, accessibleName=text)
+            for text in (tr("Value"), tr("Supplier"), tr("Words on it"))
+        ]
         self.problem = Callout()
         fields = form(
             (tr("Sheet"), self.sheet),
@@ -53,8 +62,18 @@ class SettingsDialog(Dialog):
             (tr("File booked invoices as"), self.filing),
             (tr("Earlier ledgers"), panel(row(self.earlier, Button(tr("Add…"), self._add_earlier)))),
         )
-        adding = row(self.rule_field, *self.rule_parts, Button(tr("Add"), self.add_rule), Button(tr("Remove"), self._remove_rule))
-        self.lay_out(fields, Label(tr("Your coding rules"), bold=True), self._listing, adding, self.problem, yes=tr("Save"), run=self._save)
+        adding = row(
+            self.rule_field, *self.rule_parts, Button(tr("Add"), self.add_rule), Button(tr("Remove"), self._remove_rule)
+        )
+        self.lay_out(
+            fields,
+            Label(tr("Your coding rules"), bold=True),
+            self._listing,
+            adding,
+            self.problem,
+            yes=tr("Save"),
+            run=self._save,
+        )
         self._list_rules()
 
     def add_rule(self) -> bool:
@@ -80,7 +99,9 @@ class SettingsDialog(Dialog):
         self._listing.addItems([rule.text for rule in self._rules])
 
     def _add_earlier(self) -> None:
-        names, _ = QFileDialog.getOpenFileNames(self, tr("Earlier ledgers"), str(self._book.parent), "Excel (*.xlsx *.xlsm)")
+        names, _ = QFileDialog.getOpenFileNames(
+            self, tr("Earlier ledgers"), str(self._book.parent), "Excel (*.xlsx *.xlsm)"
+        )
         self.earlier.setText("; ".join(filter(None, [self.earlier.text(), *names])))
 
     def _save(self) -> None:
@@ -104,23 +125,32 @@ class SettingsDialog(Dialog):
             self.problem.say(str(error), Tone.BAD)
             return
         review = self._review
-        review.engine.call(lambda session: session.save_settings(book, settings), lambda _: review.refresh(), review.failed.emit)
+        review.engine.call(
+            lambda session: session.save_settings(book, settings), lambda _: review.refresh(), review.failed.emit
+        )
         self.accept()
 
 
 class HistoryDialog(Dialog):
     def __init__(self, parent: QWidget, review: Review) -> None:
-        text = tr("Undo takes back one change, and keeps what you typed since. Restore brings back the whole file as it was before it. You see a preview first.")
+        text = tr(
+            "Undo takes back one change, and keeps what you typed since. Restore brings back the whole file as it was before it. You see a preview first."
+        )
         super().__init__(parent, tr("History"), text, width=46)
         self._review, self._parent = review, parent
         self._receipts: Sequence[Receipt] = list(reversed(review.history))
         self.tree = QTreeWidget(rootIsDecorated=False, uniformRowHeights=True, accessibleName=tr("History"))
         self.tree.setHeaderLabels([tr("When"), tr("Change"), ""])
         for receipt in self._receipts:
-            self.tree.addTopLevelItem(QTreeWidgetItem([time_text(receipt.time), receipt.label, tr("undone") if receipt.undone else ""]))
+            self.tree.addTopLevelItem(
+                QTreeWidgetItem([time_text(receipt.time), receipt.label, tr("undone") if receipt.undone else ""])
+            )
         self.tree.setColumnWidth(0, 11 * self.fontMetrics().height())
         self.tree.setColumnWidth(1, 24 * self.fontMetrics().height())
-        self.undo_button, self.restore_button = Button(tr("Undo this…"), self._undo), Button(tr("Restore…"), self._restore)
+        self.undo_button, self.restore_button = (
+            Button(tr("Undo this…"), self._undo),
+            Button(tr("Restore…"), self._restore),
+        )
         self.report_button = Button(tr("Report"), self._report)
         self.lay_out(self.tree, extra=(self.undo_button, self.restore_button, self.report_button))
         self.tree.currentItemChanged.connect(self._enable)
@@ -148,13 +178,19 @@ class HistoryDialog(Dialog):
 
     def _report(self) -> None:
         receipt, parent = self._chosen, self._parent
-        self._review.engine.call(lambda session: session.report(receipt.path, receipt.id), lambda text: show_report(parent, text), self._review.failed.emit)
+        self._review.engine.call(
+            lambda session: session.report(receipt.path, receipt.id),
+            lambda text: show_report(parent, text),
+            self._review.failed.emit,
+        )
         self.accept()
 
 
 def show_report(parent: QWidget, text: str) -> Dialog:
     dialog = Dialog(parent, tr("Report"), width=52)
-    view = QPlainTextEdit(text, readOnly=True, accessibleName=tr("Report"), minimumHeight=26 * dialog.fontMetrics().height())
+    view = QPlainTextEdit(
+        text, readOnly=True, accessibleName=tr("Report"), minimumHeight=26 * dialog.fontMetrics().height()
+    )
     view.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
 
     def copy() -> None:

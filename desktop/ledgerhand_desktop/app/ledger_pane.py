@@ -55,11 +55,21 @@ class LedgerPane(QStackedWidget):
         if book and not review.problem:
             self._empty.say(tr("Opening {name}…", name=book.name), "")
         else:
-            self._empty.say(tr("Which workbook takes the invoices?"), str(review.problem or tr("Drop your own ledger here, or start a new one.")))
+            self._empty.say(
+                tr("Which workbook takes the invoices?"),
+                str(review.problem or tr("Drop your own ledger here, or start a new one.")),
+            )
         self._name.defaultAction().setText(caption(book.name) if book else tr("Workbook"))
-        if self.view.show_workbook(review.workbook, batch.proposal.result if batch and batch.proposal else None) and batch:
+        if (
+            self.view.show_workbook(review.workbook, batch.proposal.result if batch and batch.proposal else None)
+            and batch
+        ):
             appended = batch.proposal.result.appended if batch.proposal else ()
-            self.view.go_to(*appended[len(appended) // 2 if len(appended) < 8 else 2] if appended else (batch.layout.sheet, batch.layout.last_row))
+            self.view.go_to(
+                *appended[len(appended) // 2 if len(appended) < 8 else 2]
+                if appended
+                else (batch.layout.sheet, batch.layout.last_row)
+            )
 
     def show_columns(self) -> None:
         review, book = self._review, self._review.book
@@ -71,7 +81,11 @@ class LedgerPane(QStackedWidget):
 
         def save() -> None:
             roles = answer()
-            review.engine.call(lambda session: session.choose_columns(book, layout, roles), lambda _: review.refresh(), review.failed.emit)
+            review.engine.call(
+                lambda session: session.choose_columns(book, layout, roles),
+                lambda _: review.refresh(),
+                review.failed.emit,
+            )
 
         dialog.accepted.connect(save)
         dialog.open()
@@ -79,7 +93,11 @@ class LedgerPane(QStackedWidget):
     def show_settings(self) -> None:
         review = self._review
         if book := review.book:
-            review.engine.call(lambda session: session.settings(book), lambda found: SettingsDialog(self, review, book, found).open(), review.failed.emit)
+            review.engine.call(
+                lambda session: session.settings(book),
+                lambda found: SettingsDialog(self, review, book, found).open(),
+                review.failed.emit,
+            )
 
     def show_history(self) -> None:
         HistoryDialog(self, self._review).open()

@@ -48,14 +48,20 @@ class ProjectPage(QWidget):
         self._follows_doubts = True  # until the person chooses a document
         self._problem: LedgerhandError | None = None
         self.inbox = Inbox(action(self, tr("Add"), self._choose_files, "Ctrl+O"))
-        self.document, self.fields, self.ledger = DocumentPane(self.pages, self), FieldsPane(review), LedgerPane(review, self)
+        self.document, self.fields, self.ledger = (
+            DocumentPane(self.pages, self),
+            FieldsPane(review),
+            LedgerPane(review, self),
+        )
         self.notice = Callout(radius=0, margins=(14, 6, 10, 6))
         book = action(self, tr("Book"), review.book_now, "Ctrl+B")
         undo = action(self, tr("Undo"), lambda: review.reverse(lambda session, path: session.undo(path)), "Ctrl+Z")
         self.bar = BookingBar(review, book, undo, action(self, tr("Stop"), self.stop, "Esc"))
         across, down = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
         invoice = splitter(across, (self.document, 620, 1), (self.fields, 380, 0))
-        self.panes = splitter(across, (self.inbox, 310, 0), (splitter(down, (invoice, 440, 3), (self.ledger, 270, 2)), 1000, 1))
+        self.panes = splitter(
+            across, (self.inbox, 310, 0), (splitter(down, (invoice, 440, 3), (self.ledger, 270, 2)), 1000, 1)
+        )
         self.setLayout(layout := column(self.panes, self.notice, Rule(), self.bar, spacing=0))
         layout.setStretchFactor(self.panes, 1)
         self._connect()
@@ -101,7 +107,12 @@ class ProjectPage(QWidget):
     def _add_list_actions(self) -> None:
         view, review, inbox = self.inbox.view, self.review, self.inbox
         action(view, tr("Accept"), lambda: review.accept(inbox.selected), "Ctrl+Return")
-        action(view, tr("Leave out or take back in"), lambda: review.leave_out(inbox.selected, not all(item.left_out for item in inbox.selected)), "Ctrl+Space")
+        action(
+            view,
+            tr("Leave out or take back in"),
+            lambda: review.leave_out(inbox.selected, not all(item.left_out for item in inbox.selected)),
+            "Ctrl+Space",
+        )
         action(view, tr("Remove from the list"), lambda: review.remove(inbox.selected), "Del")
         action(view, tr("Split before the page shown"), self._split)
         action(view, tr("Merge into one invoice"), self._merge)
@@ -124,7 +135,11 @@ class ProjectPage(QWidget):
 
     def _show_chosen(self) -> None:
         item = self.inbox.current
-        self.document.show_reading(item and item.reading, {doubt.field for doubt in item.doubts} if item else None, bool(item and not item.booked))
+        self.document.show_reading(
+            item and item.reading,
+            {doubt.field for doubt in item.doubts} if item else None,
+            bool(item and not item.booked),
+        )
         self.fields.show_item(item)
 
     def _on_pressed(self) -> None:
@@ -149,19 +164,33 @@ class ProjectPage(QWidget):
         stored = shifts.earlier_row(sheet, row) if shifts else row
         for item in self.review.items:
             entry, booked = item.entry, item.booked
-            is_new = entry and entry.outcome == "ready" and entry.sheet == sheet and entry.row and entry.row <= row < entry.row + entry.rows
+            is_new = (
+                entry
+                and entry.outcome == "ready"
+                and entry.sheet == sheet
+                and entry.row
+                and entry.row <= row < entry.row + entry.rows
+            )
             if is_new or (booked and booked.sheet == sheet and stored in booked.rows):
                 self.inbox.search.clear()
                 self.inbox.choose(item.key)
                 columns = self.review.batch.layout.columns if self.review.batch else ()
-                role = booked.fields.get(column) if booked else next((own.role for own in columns if own.index == column), None)
+                role = (
+                    booked.fields.get(column)
+                    if booked
+                    else next((own.role for own in columns if own.index == column), None)
+                )
                 self.document.point_at(role if role and role in item.reading.fields else "")
 
     def _compare(self) -> None:
         item = self.inbox.current
         if not (item and item.entry):
             return
-        booked = (other.reading for other in self.review.booked if other.sheet == item.entry.sheet and item.entry.row in other.rows)
+        booked = (
+            other.reading
+            for other in self.review.booked
+            if other.sheet == item.entry.sheet and item.entry.row in other.rows
+        )
         if twin := item.entry.twin or next(booked, None):
             show_twins(self, self.review.home, self.pages, [item.reading, twin])
         elif place := _place_of(item):
@@ -201,9 +230,14 @@ class ProjectPage(QWidget):
     def _on_booked(self, batch: Batch) -> None:
         assert batch.tie_out
         done = plural(batch.tie_out.count, "{count} invoice is booked.", "{count} invoices are booked.")
-        checked = tr("The saved file was read back: the ledger moved by {sums}, and nothing else changed.", sums=totals_text(batch.tie_out.moved))
+        checked = tr(
+            "The saved file was read back: the ledger moved by {sums}, and nothing else changed.",
+            sums=totals_text(batch.tie_out.moved),
+        )
         text = " ".join([done, *(batch.remarks or [checked])])
-        self.say(text, Tone.BAD if batch.remarks else Tone.GOOD, (tr("Report"), lambda: show_report(self, batch.report)))
+        self.say(
+            text, Tone.BAD if batch.remarks else Tone.GOOD, (tr("Report"), lambda: show_report(self, batch.report))
+        )
 
     def _on_reversed(self, receipt: Receipt) -> None:
         self.say(tr("{label}: done.", label=receipt.label), Tone.GOOD)

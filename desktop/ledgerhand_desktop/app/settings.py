@@ -20,10 +20,20 @@ class AppSettings(Dialog):
     def __init__(self, window: MainWindow) -> None:
         super().__init__(window, tr("Settings"), width=38)
         self._window, preferences = window, window.preferences
-        self.theme = choice({"system": tr("As Windows is set"), "light": tr("Light"), "dark": tr("Dark")}, preferences.theme)
-        backends = {"auto": tr("Through Excel where it has the workbook open"), "excel": tr("Always through Excel"), "builtin": tr("Never through Excel")}
+        self.theme = choice(
+            {"system": tr("As Windows is set"), "light": tr("Light"), "dark": tr("Dark")}, preferences.theme
+        )
+        backends = {
+            "auto": tr("Through Excel where it has the workbook open"),
+            "excel": tr("Always through Excel"),
+            "builtin": tr("Never through Excel"),
+        }
         self.backend = choice(backends, preferences.backend)
-        general = form((tr("Theme"), self.theme), (tr("Write workbooks"), self.backend), (tr("Backups and settings"), Label(str(default_home()), wrap=True)))
+        general = form(
+            (tr("Theme"), self.theme),
+            (tr("Write workbooks"), self.backend),
+            (tr("Backups and settings"), Label(str(default_home()), wrap=True)),
+        )
         self.lay_out(general, yes=tr("Save"))
         self.accepted.connect(self._save)
 
@@ -39,7 +49,10 @@ class AppSettings(Dialog):
 def show_keys(window: QWidget) -> None:
     actions = (does for does in window.findChildren(QAction) if does.shortcuts())
     keys = {does.shortcut().toString(QKeySequence.SequenceFormat.NativeText): does.iconText() for does in actions}
-    pairs = [(key, Label(text)) for key, text in {tr("Enter"): tr("Accept a value, and go to the next in doubt"), **keys}.items()]
+    pairs = [
+        (key, Label(text))
+        for key, text in {tr("Enter"): tr("Accept a value, and go to the next in doubt"), **keys}.items()
+    ]
     half = (len(pairs) + 1) // 2
     dialog = Dialog(window, tr("Keyboard"))
     dialog.lay_out(row(form(*pairs[:half]), form(*pairs[half:]), spacing=30))

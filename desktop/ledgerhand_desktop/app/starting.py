@@ -72,7 +72,9 @@ def _open_first(window: MainWindow, path: Path | None, demo: bool) -> None:
 def _keep_a_log() -> None:
     with suppress(OSError):
         (folder := default_home() / "logs").mkdir(parents=True, exist_ok=True)
-        handler = RotatingFileHandler(folder / "ledgerhand.log", maxBytes=1_000_000, backupCount=1, encoding="utf-8", delay=True)
+        handler = RotatingFileHandler(
+            folder / "ledgerhand.log", maxBytes=1_000_000, backupCount=1, encoding="utf-8", delay=True
+        )
         logging.basicConfig(handlers=[handler], format="%(asctime)s %(levelname)s %(name)s: %(message)s")
     shown = sys.excepthook
 

@@ -10,7 +10,20 @@ from PySide6.QtWidgets import QWidget
 
 from ledgerhand_desktop.bridge.wording import tr
 from ledgerhand_desktop.widgets.look import Tone, tint
-from ledgerhand_desktop.widgets.parts import STRETCH, Button, Callout, EmptyState, Label, ShortLabel, Sign, caption, clear, column, panel, row
+from ledgerhand_desktop.widgets.parts import (
+    STRETCH,
+    Button,
+    Callout,
+    EmptyState,
+    Label,
+    ShortLabel,
+    Sign,
+    caption,
+    clear,
+    column,
+    panel,
+    row,
+)
 
 
 class _DropZone(EmptyState):
@@ -32,8 +45,12 @@ class Welcome(QWidget):
         super().__init__()
         line = self.fontMetrics().height()
         self.demo_button = Button(tr("Try the demo"), self.demo_wanted.emit)
-        buttons = (Button(tr("Open a workbook…"), self.workbook_wanted.emit, primary=True), Button(tr("Start a new ledger…"), self.ledger_wanted.emit), self.demo_button)
-        promise = tr("The rows land in your own workbook, and nothing else in it changes. Your invoices stay on this PC.")
+        buttons = (
+            Button(tr("Open a workbook…"), self.workbook_wanted.emit, primary=True),
+            Button(tr("Start a new ledger…"), self.ledger_wanted.emit),
+            self.demo_button,
+        )
+        promise = tr("The rows land in your own workbook, and nothing else in it changes.\nNo account is needed.")
         zone = _DropZone("drop", tr("Drop a workbook and invoices here"), promise, *buttons)
         zone.setFixedHeight(15 * line)
         self.notice = Callout()
@@ -49,4 +66,6 @@ class Welcome(QWidget):
             self._recent.addWidget(panel(row(Label(tr("Recent projects"), bold=True), margins=(0, 0, 0, 6))))
         for folder in folders:
             button = Button(caption(folder.name), partial(self.project_chosen.emit, folder), flat=True)
-            self._recent.addWidget(panel(row(Sign("folder"), button, ShortLabel(str(folder.parent), muted=True), STRETCH, spacing=6)))
+            self._recent.addWidget(
+                panel(row(Sign("folder"), button, ShortLabel(str(folder.parent), muted=True), STRETCH, spacing=6))
+            )

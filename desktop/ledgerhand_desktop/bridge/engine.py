@@ -63,7 +63,9 @@ class _Line:
         self._session = self._session or Session(self._folder, ui=self, **self._arguments)
         if options != self._options:
             self._options = options
-            self._session.configure(**{**options, "limits": Limits(**options["limits"])} if "limits" in options else options)
+            self._session.configure(
+                **{**options, "limits": Limits(**options["limits"])} if "limits" in options else options
+            )
         if self.stops != stops:
             raise Stopped
         return work(self._session)

@@ -71,7 +71,10 @@ class Review(QObject):
     @property
     def items(self) -> list[Item]:
         entries = {entry.reading.key: entry for entry in self.batch.entries} if self.batch else {}
-        waiting = [Item(reading, entries.get(reading.key), left_out=key in self.left_out) for key, reading in self.readings.items()]
+        waiting = [
+            Item(reading, entries.get(reading.key), left_out=key in self.left_out)
+            for key, reading in self.readings.items()
+        ]
         return [*waiting, *(Item(booked.reading, booked=booked) for booked in reversed(self.booked))]
 
     @property
@@ -100,7 +103,9 @@ class Review(QObject):
 
     def create_book(self, book: Path) -> None:
         self._allow(book)
-        self.engine.call(lambda session: session.new_ledger(book), lambda receipt: self.choose_book(receipt.path), self.failed.emit)
+        self.engine.call(
+            lambda session: session.new_ledger(book), lambda receipt: self.choose_book(receipt.path), self.failed.emit
+        )
 
     def correct(self, item: Item, name: str, picks: Sequence[Pick]) -> None:
         """With the first of the picks that the field accepts. Raises what the last was turned down for."""
@@ -117,7 +122,9 @@ class Review(QObject):
     def accept(self, items: Iterable[Item], only: Callable[[Doubt], bool] = bool) -> None:
         from ledgerhand.invoices import accept
 
-        self._settle({item.key: accept(self.readings[item.key], filter(only, item.doubts)) for item in items if not item.booked})
+        self._settle(
+            {item.key: accept(self.readings[item.key], filter(only, item.doubts)) for item in items if not item.booked}
+        )
 
     def leave_out(self, items: Iterable[Item], out: bool = True) -> None:
         keys = {item.key for item in items if not item.booked}
@@ -176,7 +183,11 @@ class Review(QObject):
     def refresh_if_changed(self) -> None:
         book, shown = self.book, self.workbook
         if book and shown and not (self.engine.busy or self.is_waiting):
-            self.engine.call(lambda session: session.open(book).data == shown.data, lambda same: same or self.refresh(), lambda _: None)
+            self.engine.call(
+                lambda session: session.open(book).data == shown.data,
+                lambda same: same or self.refresh(),
+                lambda _: None,
+            )
 
     def stop(self) -> None:
         self._retrying.stop()
@@ -317,7 +328,12 @@ class Review(QObject):
 
         def attempt(session: Session) -> Batch:
             batch = plan(session).batch
-            if not (batch and approved and batch.tie_out == approved.tie_out and [e.outcome for e in batch.entries] == [e.outcome for e in approved.entries]):
+            if not (
+                batch
+                and approved
+                and batch.tie_out == approved.tie_out
+                and [e.outcome for e in batch.entries] == [e.outcome for e in approved.entries]
+            ):
                 raise FileChanged(tr("The workbook was changed in the meantime. Nothing was written."))
             return session.book(batch)
 

@@ -25,7 +25,11 @@ def save_review(home: Path, folder: Path, review: SavedReview) -> None:
     from ledgerhand.invoices import dump_reading
 
     readings = [dump_reading(reading) | {"left_out": reading.key in review.left_out} for reading in review.readings]
-    save_record(project_home(home, folder) / "review.json", _VERSION, {"book": review.book and str(review.book), "readings": readings})
+    save_record(
+        project_home(home, folder) / "review.json",
+        _VERSION,
+        {"book": review.book and str(review.book), "readings": readings},
+    )
 
 
 def load_review(home: Path, folder: Path) -> SavedReview:

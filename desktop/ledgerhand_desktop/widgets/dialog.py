@@ -23,7 +23,14 @@ class Dialog(QDialog):
         """The answer to the engine's question where the dialog is turned down."""
         return None
 
-    def lay_out(self, *parts: Part, yes: str = "", no: str = "", run: Callable[[], object] | None = None, extra: tuple[Part, ...] = ()) -> None:
+    def lay_out(
+        self,
+        *parts: Part,
+        yes: str = "",
+        no: str = "",
+        run: Callable[[], object] | None = None,
+        extra: tuple[Part, ...] = (),
+    ) -> None:
         """`yes` names the main button, which accepts the dialog unless it is given something else to run."""
         self.no_button = Button(no or (tr("Cancel") if yes else tr("Close")), self.reject)
         self.yes_button = Button(yes, run or self.accept, primary=True)

@@ -13,7 +13,18 @@ from ledgerhand_desktop.bridge import picking
 from ledgerhand_desktop.bridge.pages import PageId, Pages, Picture
 from ledgerhand_desktop.bridge.wording import engine_word, tr
 from ledgerhand_desktop.widgets.page_view import Mark, PageView
-from ledgerhand_desktop.widgets.parts import STRETCH, EmptyState, Label, Rule, ShortLabel, ToolButton, action, column, on_surface, pane_head
+from ledgerhand_desktop.widgets.parts import (
+    STRETCH,
+    EmptyState,
+    Label,
+    Rule,
+    ShortLabel,
+    ToolButton,
+    action,
+    column,
+    on_surface,
+    pane_head,
+)
 
 if TYPE_CHECKING:
     from ledgerhand.invoices import Reading
@@ -52,7 +63,9 @@ class DocumentPane(QWidget):
         ]
         self._tools = [
             ToolButton("minus", action(owner, tr("Zoom out"), lambda: view.zoom_to(view.zoom / 1.25), "Ctrl+-")),
-            ToolButton("plus", action(owner, tr("Zoom in"), lambda: view.zoom_to(view.zoom * 1.25), "Ctrl++", "Ctrl+=")),
+            ToolButton(
+                "plus", action(owner, tr("Zoom in"), lambda: view.zoom_to(view.zoom * 1.25), "Ctrl++", "Ctrl+=")
+            ),
             ToolButton("fit", action(owner, tr("Whole page or page width"), self._fit, "Ctrl+0")),
             ToolButton("rotate", action(owner, tr("Rotate"), view.turn, "Ctrl+R")),
         ]
@@ -64,7 +77,9 @@ class DocumentPane(QWidget):
     def page_number(self) -> int:
         return self._page.number if self._page else 0
 
-    def show_reading(self, reading: Reading | None, doubted: set[str | None] | None = None, editable: bool = False) -> None:
+    def show_reading(
+        self, reading: Reading | None, doubted: set[str | None] | None = None, editable: bool = False
+    ) -> None:
         same = reading and self._reading and (reading.key, reading.digest) == (self._reading.key, self._reading.digest)
         self._reading, self._doubted, self._editable = reading, doubted or set(), editable
         self._name.setText(reading.source.name if reading else tr("Invoice"))
@@ -91,11 +106,16 @@ class DocumentPane(QWidget):
         self._position.setText(f"{number} / {max(pages)}" if len(pages) > 1 else "")
         if not (reading and number):
             if reading is None:
-                self._say(tr("No invoice is chosen"), tr("Its page appears here, with each value marked where it was read."))
+                self._say(
+                    tr("No invoice is chosen"), tr("Its page appears here, with each value marked where it was read.")
+                )
             elif reading.rejected:
                 self._say(tr("There is no page to show"), " ".join(doubt.reason for doubt in reading.doubts))
             else:
-                self._say(tr("An electronic invoice"), tr("It has no page. Its values are exactly those that the supplier sent."))
+                self._say(
+                    tr("An electronic invoice"),
+                    tr("It has no page. Its values are exactly those that the supplier sent."),
+                )
             return
         self._page = PageId(reading.source, reading.digest, number)
         self.view.words = ()
@@ -128,7 +148,11 @@ class DocumentPane(QWidget):
 
     def _sharpen(self) -> None:
         picture = self.view.picture
-        if picture and abs(picture.image.width() - self.view.wanted_width) > 2 and picture.image.width() * picture.image.height() < 15e6:
+        if (
+            picture
+            and abs(picture.image.width() - self.view.wanted_width) > 2
+            and picture.image.width() * picture.image.height() < 15e6
+        ):
             self._sharpening.start()
 
     def _say(self, title: str, text: str) -> None:
@@ -141,7 +165,9 @@ class DocumentPane(QWidget):
         fields = self._reading.fields.items() if self._reading else ()
         marked = [(name, field.box) for name, field in fields if field.box and field.page == self.page_number]
         main = ("supplier", "number", "date", "net", "tax", "total", self._field, *self._doubted)
-        self.view.show_marks([Mark(box, name in self._doubted, name == self._field) for name, box in marked if name in main])
+        self.view.show_marks(
+            [Mark(box, name in self._doubted, name == self._field) for name, box in marked if name in main]
+        )
         can_pick = self._editable and self._field and FIELDS[self._field].printed
         self.view.pick_hint = tr("Use as: {field}", field=engine_word(FIELDS[self._field].label)) if can_pick else ""
 
@@ -156,7 +182,9 @@ class DocumentPane(QWidget):
     def _on_click(self, word: Word) -> None:
         from ledgerhand.invoices.model import FIELDS
 
-        self.picked.emit(self._field, picking.clicked(self.view.words, word, self.page_number, self._field, FIELDS[self._field].type))
+        self.picked.emit(
+            self._field, picking.clicked(self.view.words, word, self.page_number, self._field, FIELDS[self._field].type)
+        )
 
     def _on_drag(self, area: Box) -> None:
         if picks := picking.dragged(self.view.words, area, self.page_number):

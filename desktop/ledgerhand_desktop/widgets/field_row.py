@@ -65,7 +65,9 @@ class FieldRow(QWidget):
                 self.editor.setCursorPosition(0)
             self._shown = text
 
-    def show_state(self, sign: tuple[str, Tone, str], reasons: Sequence[str], note: str, choices: Sequence[str]) -> None:
+    def show_state(
+        self, sign: tuple[str, Tone, str], reasons: Sequence[str], note: str, choices: Sequence[str]
+    ) -> None:
         self._sign.show_as(*sign)
         self.doubt.say(" ".join(reasons), Tone.DOUBT)
         self.editor.setAccessibleDescription(" ".join(reasons) or sign[2])

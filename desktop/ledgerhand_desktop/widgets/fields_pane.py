@@ -16,7 +16,19 @@ from ledgerhand_desktop.bridge.wording import engine_word, number_text, plural, 
 from ledgerhand_desktop.widgets.field_row import FieldRow
 from ledgerhand_desktop.widgets.inbox import SIGNS
 from ledgerhand_desktop.widgets.look import Tone
-from ledgerhand_desktop.widgets.parts import STRETCH, Button, Callout, Label, Rule, Sign, column, on_surface, pane_head, panel, row
+from ledgerhand_desktop.widgets.parts import (
+    STRETCH,
+    Button,
+    Callout,
+    Label,
+    Rule,
+    Sign,
+    column,
+    on_surface,
+    pane_head,
+    panel,
+    row,
+)
 
 _ALWAYS = ("supplier", "number", "date", "currency", "net", "tax", "total")
 _MOST_LINES = 60
@@ -41,7 +53,9 @@ class FieldsPane(QWidget):
         self._form = column(spacing=4)
         self._more = Button("", self._toggle, flat=True)
         self._lines = Label(muted=True, wrap=True, scale=0.92)
-        self._body = panel(column(self._verdict, self._form, row(self._more, STRETCH), self._lines, STRETCH, margins=(14, 10, 12, 8)))
+        self._body = panel(
+            column(self._verdict, self._form, row(self._more, STRETCH), self._lines, STRETCH, margins=(14, 10, 12, 8))
+        )
         self._scroll = QScrollArea(widgetResizable=True)
         self._scroll.setFrameShape(QFrame.Shape.NoFrame)
         self._scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -71,7 +85,13 @@ class FieldsPane(QWidget):
             general = [tr("Booked in row {row} of {sheet}.", row=item.booked.rows[0], sheet=item.booked.sheet)]
         self._verdict.say(" ".join(general), Tone.DOUBT if item.group is Group.NEEDS_YOU else Tone.MUTED)
         self._twin.setVisible(bool(item.entry and item.doubts and (item.entry.twin or item.group is Group.DUPLICATE)))
-        self._more.setText(tr("Show less") if self._all else plural(len(item.reading.lines), "All values and {count} line item", "All values and {count} line items"))
+        self._more.setText(
+            tr("Show less")
+            if self._all
+            else plural(
+                len(item.reading.lines), "All values and {count} line item", "All values and {count} line items"
+            )
+        )
         lines = item.reading.lines[:_MOST_LINES] if self._all else ()
         self._lines.setText("\n".join(f"{number_text(line.amount)}   {line.description}" for line in lines))
         if is_other:
@@ -123,7 +143,13 @@ class FieldsPane(QWidget):
         reasons = [doubt.reason for doubt in item.doubts if doubt.field == name]
         layout = self._review.batch and self._review.batch.layout
         has_column = bool(layout and any(not column.computed for column in layout.having(name)))
-        wanted = self._all or reasons or suggestion or has_column or (name in _ALWAYS and item.reading.rejected != "unreadable")
+        wanted = (
+            self._all
+            or reasons
+            or suggestion
+            or has_column
+            or (name in _ALWAYS and item.reading.rejected != "unreadable")
+        )
         widget.setVisible(bool(wanted or widget.editor.hasFocus()))
         text = value_text(field.value) if field else str(suggestion.value) if suggestion else ""
         widget.show_text(text.replace("_", " ") if name in ("kind", "tax_treatment") else text, is_other)
@@ -158,7 +184,7 @@ class FieldsPane(QWidget):
 
     def _on_enter(self, name: str) -> None:
         item, edited = self._item, self.rows[name].is_edited
-        if not item or item.group not in (Group.NEEDS_YOU, Group.READY, Group.SET_ASIDE) and not edited:
+        if not item or (item.group not in (Group.NEEDS_YOU, Group.READY, Group.SET_ASIDE) and not edited):
             return
         if edited and not self._take_typed(name):
             return

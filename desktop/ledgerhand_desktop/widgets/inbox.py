@@ -3,14 +3,44 @@
 from collections.abc import Sequence
 from typing import Any
 
-from PySide6.QtCore import QAbstractListModel, QItemSelectionModel, QModelIndex, QPersistentModelIndex, QRect, QSize, Qt, Signal
+from PySide6.QtCore import (
+    QAbstractListModel,
+    QItemSelectionModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    QRect,
+    QSize,
+    Qt,
+    Signal,
+)
 from PySide6.QtGui import QAction, QFontMetrics, QPainter
-from PySide6.QtWidgets import QFrame, QLineEdit, QListView, QStackedWidget, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
+from PySide6.QtWidgets import (
+    QFrame,
+    QLineEdit,
+    QListView,
+    QStackedWidget,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QWidget,
+)
 
 from ledgerhand_desktop.bridge.items import Group, Item
 from ledgerhand_desktop.bridge.wording import count_text, money_text, tr, value_text
 from ledgerhand_desktop.widgets.look import Tone, colour, icon_pixmap, scaled_font, tint
-from ledgerhand_desktop.widgets.parts import STRETCH, Button, EmptyState, Label, Rule, ToolButton, action, column, on_surface, pane_head, row
+from ledgerhand_desktop.widgets.parts import (
+    STRETCH,
+    Button,
+    EmptyState,
+    Label,
+    Rule,
+    ToolButton,
+    action,
+    column,
+    on_surface,
+    pane_head,
+    row,
+)
 
 Index = QModelIndex | QPersistentModelIndex
 Heading = tuple[Group, int]
@@ -69,7 +99,11 @@ class _Painter(QStyledItemDelegate):
             painter.setFont(own := scaled_font(font, bold=bold))
             painter.setPen(colour(palette, tone))
             fitted = QFontMetrics(own).elidedText(text, Qt.TextElideMode.ElideRight, where.width())
-            painter.drawText(where, Qt.TextFlag.TextSingleLine | (Qt.AlignmentFlag.AlignRight if right else Qt.AlignmentFlag.AlignLeft), fitted)
+            painter.drawText(
+                where,
+                Qt.TextFlag.TextSingleLine | (Qt.AlignmentFlag.AlignRight if right else Qt.AlignmentFlag.AlignLeft),
+                fitted,
+            )
             return QFontMetrics(own).horizontalAdvance(fitted)
 
         if not isinstance(entry, Item):
@@ -80,12 +114,20 @@ class _Painter(QStyledItemDelegate):
         if option.state & (QStyle.StateFlag.State_Selected | QStyle.StateFlag.State_MouseOver):
             chosen = bool(option.state & QStyle.StateFlag.State_Selected)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(colour(palette, Tone.ACCENT) if option.state & QStyle.StateFlag.State_HasFocus else Qt.GlobalColor.transparent)
+            painter.setPen(
+                colour(palette, Tone.ACCENT)
+                if option.state & QStyle.StateFlag.State_HasFocus
+                else Qt.GlobalColor.transparent
+            )
             painter.setBrush(tint(palette, Tone.ACCENT, 0.15) if chosen else tint(palette, Tone.TEXT, 0.05))
             painter.drawRoundedRect(option.rect.adjusted(6, 1, -4, -1), 6, 6)
         sign, tone = SIGNS[entry.group]
         sign, tone = ("warning", Tone.BAD) if entry.reading.rejected == "unreadable" else (sign, tone)
-        painter.drawPixmap(area.left(), area.top() + (line - 16) // 2 + 1, icon_pixmap(sign, colour(palette, tone), 16, self._view.devicePixelRatioF()))
+        painter.drawPixmap(
+            area.left(),
+            area.top() + (line - 16) // 2 + 1,
+            icon_pixmap(sign, colour(palette, tone), 16, self._view.devicePixelRatioF()),
+        )
         name, amount, second = _texts(entry)
         top = QRect(area.left() + 24, area.top(), area.width() - 24, line)
         write(name, top.adjusted(0, 0, -write(amount, top, Tone.TEXT, right=True) - 8, 0), Tone.TEXT, bold=True)
@@ -115,7 +157,9 @@ class Inbox(QWidget):
         action(self.search, tr("To the list"), view.setFocus, "Down")
         hint = tr("PDFs, scans, photos, e-invoices, mails, zips or whole folders.")
         self._stack = QStackedWidget()
-        self._stack.addWidget(EmptyState("drop", tr("Drop invoices here"), hint, Button(tr("Choose files…"), add.trigger)))
+        self._stack.addWidget(
+            EmptyState("drop", tr("Drop invoices here"), hint, Button(tr("Choose files…"), add.trigger))
+        )
         self._stack.addWidget(view)
         head = pane_head(Label(tr("Inbox"), bold=True), STRETCH, ToolButton("plus", add, with_text=True))
         self.setLayout(column(head, Rule(), row(self.search, margins=(10, 8, 10, 0)), self._stack, spacing=0))
@@ -150,9 +194,13 @@ class Inbox(QWidget):
         self.view.verticalScrollBar().setValue(scrolled)
 
     def choose(self, key: object) -> bool:
-        at = next((at for at, entry in enumerate(self._model.rows) if isinstance(entry, Item) and entry.key == key), None)
+        at = next(
+            (at for at, entry in enumerate(self._model.rows) if isinstance(entry, Item) and entry.key == key), None
+        )
         if at is not None:
-            self.view.selectionModel().setCurrentIndex(self._model.index(at), QItemSelectionModel.SelectionFlag.ClearAndSelect)
+            self.view.selectionModel().setCurrentIndex(
+                self._model.index(at), QItemSelectionModel.SelectionFlag.ClearAndSelect
+            )
         return at is not None
 
     def choose_first(self) -> bool:

@@ -74,7 +74,11 @@ class Questions(QObject):
 
 def _approval(parent: QWidget, question: ApproveChange) -> Dialog:
     proposal = question.proposal
-    effect = tr("{name} will be deleted.", name=proposal.path.name) if proposal.removes else tr("This is how {name} will look.", name=proposal.path.name)
+    effect = (
+        tr("{name} will be deleted.", name=proposal.path.name)
+        if proposal.removes
+        else tr("This is how {name} will look.", name=proposal.path.name)
+    )
     dialog = Dialog(parent, proposal.label, " ".join([*proposal.remarks, effect]), width=56)
     view = WorkbookView()
     view.listing_action.setChecked(True)
@@ -90,7 +94,9 @@ def columns_dialog(parent: QWidget, layout: Layout) -> Asking:
     from ledgerhand.ledger import ROLES
     from ledgerhand.workbook import column_letters
 
-    text = tr("Say what belongs in each column of {sheet}. It is remembered, also when columns move.", sheet=layout.sheet)
+    text = tr(
+        "Say what belongs in each column of {sheet}. It is remembered, also when columns move.", sheet=layout.sheet
+    )
     dialog = Dialog(parent, tr("Columns"), text, width=44)
     roles = {"": tr("Leave empty")} | {role: engine_word(name) for role, name in ROLES.items()}
     grid, boxes = QGridLayout(horizontalSpacing=12, verticalSpacing=5), {}
@@ -100,7 +106,13 @@ def columns_dialog(parent: QWidget, layout: Layout) -> Asking:
         examples = tr("a formula") if column.computed else ", ".join(column.examples)
         sign = Sign()
         sign.show_as("" if column.sure else "doubt", Tone.DOUBT, "" if column.sure else tr("In doubt"))
-        parts = (Label(column_letters(column.index), muted=True), ShortLabel(column.header, bold=True), ShortLabel(examples, muted=True), box, sign)
+        parts = (
+            Label(column_letters(column.index), muted=True),
+            ShortLabel(column.header, bold=True),
+            ShortLabel(examples, muted=True),
+            box,
+            sign,
+        )
         for place, part in enumerate(parts):
             grid.addWidget(part, at, place)
     grid.setColumnStretch(2, 1)

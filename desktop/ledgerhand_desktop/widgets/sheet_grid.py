@@ -88,25 +88,44 @@ class _Painter(QStyledItemDelegate):
         cell, change = model.cell(*place), model.changes.get(place)
         tables = [table for table in (model.sheet.tables if model.sheet else ()) if table.area.holds(row, column)]
         is_end = any(not table.body.holds(row, column) for table in tables)
-        ground = QColor(cell.style.fill) if cell.style.fill else tint(palette, Tone.TEXT, 0.08) if is_end else palette.base().color()
+        ground = (
+            QColor(cell.style.fill)
+            if cell.style.fill
+            else tint(palette, Tone.TEXT, 0.08)
+            if is_end
+            else palette.base().color()
+        )
         ink = _legible(QColor(cell.style.colour) if cell.style.colour else None, ground, colour(palette, Tone.TEXT))
         if row in model.new_rows or change:
-            ground, ink = tint(palette, Tone.DOUBT if change else Tone.GOOD, 0.24 if is_dark(palette) else 0.13), colour(palette, Tone.TEXT)
+            ground, ink = (
+                tint(palette, Tone.DOUBT if change else Tone.GOOD, 0.24 if is_dark(palette) else 0.13),
+                colour(palette, Tone.TEXT),
+            )
         selected = option.state & QStyle.StateFlag.State_Selected
         painter.fillRect(option.rect, mix(ground, colour(palette, Tone.ACCENT), 0.2) if selected else ground)
         if "bottom" in cell.style.borders or "top" in cell.style.borders:
             edge = option.rect.bottom() if "bottom" in cell.style.borders else option.rect.top()
             painter.fillRect(QRect(option.rect.left(), edge, option.rect.width(), 1), tint(palette, Tone.TEXT, 0.25))
-        font = scaled_font(self._view.font(), min(max(cell.style.size / 11, 0.9), 1.3) * 0.95, cell.style.bold or is_end or bool(change))
+        font = scaled_font(
+            self._view.font(),
+            min(max(cell.style.size / 11, 0.9), 1.3) * 0.95,
+            cell.style.bold or is_end or bool(change),
+        )
         font.setItalic(cell.style.italic or cell.pending)
         font.setUnderline(cell.link is not None)
         self._write(painter, option.rect.adjusted(5, 0, -5, 0), cell, font, ink, change)
 
-    def _write(self, painter: QPainter, area: QRect, cell: Cell, font: QFont, ink: QColor, change: CellChange | None) -> None:
+    def _write(
+        self, painter: QPainter, area: QRect, cell: Cell, font: QFont, ink: QColor, change: CellChange | None
+    ) -> None:
         metrics = QFontMetrics(font)
         text = metrics.elidedText(" ".join(shown(cell).split()), Qt.TextElideMode.ElideRight, area.width())
         align = cell.style.align or ("right" if isinstance(cell.stored, float) else "left")
-        flags = {"left": Qt.AlignmentFlag.AlignLeft, "center": Qt.AlignmentFlag.AlignHCenter, "right": Qt.AlignmentFlag.AlignRight}
+        flags = {
+            "left": Qt.AlignmentFlag.AlignLeft,
+            "center": Qt.AlignmentFlag.AlignHCenter,
+            "right": Qt.AlignmentFlag.AlignRight,
+        }
         painter.setFont(font)
         painter.setPen(ink)
         painter.drawText(area, flags[align] | Qt.AlignmentFlag.AlignVCenter, text)
@@ -182,8 +201,15 @@ class SheetGrid(QTableView):
             filled = sorted(column for column, cell in row.cells.items() if cell.content)
             for column, following in zip(filled, [*filled[1:], model.columnCount() + 1], strict=False):
                 cell, count = model.cell(row.number, column), 1
-                needed = self.fontMetrics().horizontalAdvance(cell.text) * max(cell.style.size / 10, 1) if isinstance(cell.stored, str) else 0
-                while column + count < following and needed > sum(self.columnWidth(column - 1 + at) for at in range(count)) - 10:
+                needed = (
+                    self.fontMetrics().horizontalAdvance(cell.text) * max(cell.style.size / 10, 1)
+                    if isinstance(cell.stored, str)
+                    else 0
+                )
+                while (
+                    column + count < following
+                    and needed > sum(self.columnWidth(column - 1 + at) for at in range(count)) - 10
+                ):
                     count += 1
                 if count > 1 and not any(area.top <= row.number <= area.bottom for area in sheet.merges):
                     self.setSpan(row.number - 1, column - 1, 1, count)

@@ -9,7 +9,20 @@ from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelInde
 from PySide6.QtWidgets import QFrame, QListView, QTabBar, QWidget
 
 from ledgerhand_desktop.bridge.wording import plural, tr
-from ledgerhand_desktop.widgets.parts import STRETCH, Label, Part, Rule, ToolButton, action, caption, column, on_surface, pane_head, panel, row
+from ledgerhand_desktop.widgets.parts import (
+    STRETCH,
+    Label,
+    Part,
+    Rule,
+    ToolButton,
+    action,
+    caption,
+    column,
+    on_surface,
+    pane_head,
+    panel,
+    row,
+)
 from ledgerhand_desktop.widgets.sheet_grid import SheetGrid, shown
 
 if TYPE_CHECKING:
@@ -78,8 +91,16 @@ class WorkbookView(QWidget):
         self._changes.changes = list(dict.fromkeys([*result.new_errors, *edited, *result.moved])) if result else ()
         self._changes.endResetModel()
         count = len(self._changes.changes)
-        text = plural(count, "{count} cell changes", "{count} cells change") if edited else plural(count, "{count} total moves", "{count} totals move")
-        errors = plural(len(result.new_errors), "{count} new error", "{count} new errors") if result and result.new_errors else ""
+        text = (
+            plural(count, "{count} cell changes", "{count} cells change")
+            if edited
+            else plural(count, "{count} total moves", "{count} totals move")
+        )
+        errors = (
+            plural(len(result.new_errors), "{count} new error", "{count} new errors")
+            if result and result.new_errors
+            else ""
+        )
         self.listing_action.setText(", ".join(filter(None, (text, errors))))
         self.listing_action.setChecked(self.listing_action.isChecked() or bool(errors))
         self._show_listing()
@@ -87,8 +108,12 @@ class WorkbookView(QWidget):
         self.tabs.blockSignals(True)
         while self.tabs.count():
             self.tabs.removeTab(0)
-        for sheet in (sheet for sheet in (workbook.sheets if workbook else ()) if not sheet.hidden or sheet.name in touched):
-            self.tabs.setTabData(at := self.tabs.addTab(caption(sheet.name) + " •" * (sheet.name in touched)), sheet.name)
+        for sheet in (
+            sheet for sheet in (workbook.sheets if workbook else ()) if not sheet.hidden or sheet.name in touched
+        ):
+            self.tabs.setTabData(
+                at := self.tabs.addTab(caption(sheet.name) + " •" * (sheet.name in touched)), sheet.name
+            )
             if sheet.name == current:
                 self.tabs.setCurrentIndex(at)
         self.tabs.blockSignals(False)

@@ -47,7 +47,9 @@ class Finder:
         headings = [(sheet, *self._heading(sheet, entry)) for sheet in ([named] if named else self._workbook.sheets)]
         for written in entry["rows"]:
             # A renamed sheet is known by its rows.
-            places = [Found(sheet.name, None, True, columns, top, written) for sheet, top, columns in headings if columns]
+            places = [
+                Found(sheet.name, None, True, columns, top, written) for sheet, top, columns in headings if columns
+            ]
             holding = (place for place in places if len(places) == 1 or self._exact(place))
             yield next(holding, Found(entry["sheet"], None, False, {}, 0, written))
 
@@ -55,7 +57,9 @@ class Finder:
         headers: dict[int, str] = dict(entry["headers"])
         wanted = set(headers.values()) - {""}
         rows = sheet.values()
-        near = sorted(range(min(entry["header_row"] + _HEADER_DRIFT, len(rows))), key=lambda at: abs(at + 1 - entry["header_row"]))
+        near = sorted(
+            range(min(entry["header_row"] + _HEADER_DRIFT, len(rows))), key=lambda at: abs(at + 1 - entry["header_row"])
+        )
         best = max(near, key=lambda at: len(wanted.intersection(map(mark_of, rows[at]))), default=None)
         now = [] if best is None else [mark_of(cell) for cell in rows[best]]
         if best is None or len(wanted.intersection(now)) * 2 < len(wanted):

@@ -33,7 +33,9 @@ class Reverser:
         if record.formats:
             self._rules.check_formatting(self._path)
         label = f"Undo “{record.label}”"
-        wanted = [index for index in (range(record.rows) if rows is None else sorted(rows)) if index not in left[record.id]]
+        wanted = [
+            index for index in (range(record.rows) if rows is None else sorted(rows)) if index not in left[record.id]
+        ]
         if len(wanted) == record.rows and self._found is not None and digest(self._found) == record.after:
             with suppress(Refused):  # With its backup gone, it can still be taken back cell by cell.
                 return self._whole(record, label, Kind.UNDO)
@@ -72,9 +74,13 @@ class Reverser:
             now = new_workbook(name)
         earlier = new_workbook(name) if record.before is None else Workbook(self._journal.backup(record), name)
         reversal = Reversal(kind, record.id, whole_file=True)
-        return Proposal(self._path, label, (), now, Result(earlier), self._found, record.before is None, reversal=reversal)
+        return Proposal(
+            self._path, label, (), now, Result(earlier), self._found, record.before is None, reversal=reversal
+        )
 
-    def _piecemeal(self, record: Record, trace: Mapping[str, Any], wanted: list[int], label: str, with_cells: bool) -> Proposal:
+    def _piecemeal(
+        self, record: Record, trace: Mapping[str, Any], wanted: list[int], label: str, with_cells: bool
+    ) -> Proposal:
         book = Workbook(self._found or b"", self._path.name)
         finder = Finder(book)
         found = finder.lists(trace["lists"])
@@ -104,7 +110,9 @@ def _row_conflict(book: Workbook, place: Found) -> str | None:
         return None
     ours = {place.columns[column] for column, _ in place.written["values"]}
     listed = range(min(place.columns.values()), max(place.columns.values()) + 1)
-    added = [column for column in typed_values(book.sheet(place.sheet), place.row) if column in listed and column not in ours]
+    added = [
+        column for column in typed_values(book.sheet(place.sheet), place.row) if column in listed and column not in ours
+    ]
     if not place.exact:
         return f"Row {place.row} of {place.sheet} was changed by hand after it was booked."
     return f"{place.sheet}!{address(place.row, added[0])} was filled in after its row was booked." if added else None
@@ -160,7 +168,9 @@ def _cell_edits(book: Workbook, finder: Finder, cell: Mapping[str, Any], conflic
 def _holds(sheet: Sheet, row: int, cell: Mapping[str, Any]) -> bool:
     now, written = sheet.cell(row, cell["column"]), cell["after"]
     if now.formula and written["formula"]:
-        return pattern(now.formula, row) == pattern(written["formula"], cell["row"]) or now.formula == written["formula"]
+        return (
+            pattern(now.formula, row) == pattern(written["formula"], cell["row"]) or now.formula == written["formula"]
+        )
     return (now.formula, now.stored) == (written["formula"], written["stored"])
 
 
@@ -169,7 +179,9 @@ def _differing_sheets(one: Workbook, other: Workbook) -> list[str]:
         sheet = book.find_sheet(name)
         cells = ((row.number, column) for row in sheet.grid.rows() for column in row.cells) if sheet else ()
         contents = ((place, sheet.cell(*place)) for place in cells if sheet)
-        return sheet and {place: cell.formula or cell.stored for place, cell in contents if cell.formula or cell.stored is not None}
+        return sheet and {
+            place: cell.formula or cell.stored for place, cell in contents if cell.formula or cell.stored is not None
+        }
 
     names = dict.fromkeys(sheet.name for sheet in (*one.sheets, *other.sheets))
     return [name for name in names if typed(one, name) != typed(other, name)]

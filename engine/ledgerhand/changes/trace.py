@@ -63,7 +63,9 @@ def _lists(edits: list[AppendRows], before: Workbook, result: Result) -> Iterato
                 {
                     "row": row,
                     "values": [pair for pair in typed_values(sheet, row).items() if pair[0] in columns],
-                    "prepared": _was_prepared(before.find_sheet(edit.sheet), result.earlier_row(sheet.name, row), columns),
+                    "prepared": _was_prepared(
+                        before.find_sheet(edit.sheet), result.earlier_row(sheet.name, row), columns
+                    ),
                 }
                 for row in rows
             ],

@@ -1,7 +1,7 @@
 """Replacing a workbook so that, wherever the process dies, it is wholly old or wholly new and the journal agrees."""
 
 from collections.abc import Mapping
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -23,7 +23,8 @@ def write(home: Path, journal: Journal, proposal: Proposal, backend: Backend, jo
         files.check_unchanged(path, proposal.found)
         record = _record(journal.next_id(), proposal)
         try:
-            _replace(journal, record, proposal, parts, job)
+            with _excel_aside(path, backend, job):
+                _replace(journal, record, proposal, parts, job)
         except BaseException:
             with suppress(OSError, LedgerhandError):  # the next write settles it otherwise
                 journal.settle()
@@ -32,6 +33,15 @@ def write(home: Path, journal: Journal, proposal: Proposal, backend: Backend, jo
     with suppress(OSError):
         backups.prune(home)
     return record
+
+
+def _excel_aside(path: Path, backend: Backend, job: Job) -> AbstractContextManager[None]:
+    held = locks.holder(path) if backend == "auto" else None
+    if backend != "excel" and not (held and held.program == "Excel"):
+        return nullcontext()
+    from ledgerhand.changes.excel import released
+
+    return released(path, job, always=backend == "excel")
 
 
 def _replace(journal: Journal, record: Record, proposal: Proposal, parts: Mapping[str, Any], job: Job) -> None:

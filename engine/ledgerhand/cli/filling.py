@@ -23,7 +23,9 @@ def fill(parser: ArgumentParser, arguments: Sequence[str]) -> int:
     parser.add_argument("--dry-run", action="store_true", help="show what would be booked, and write nothing")
     parser.add_argument("--watch", action="store_true", help="go on booking what arrives in the folder, until Ctrl+C")
     parser.add_argument("--column", action="append", default=[], metavar="C=ROLE", help="a column's role; remembered")
-    parser.add_argument("--rate", action="append", default=[], metavar="USD=0.92", help="a currency's worth in the ledger's")
+    parser.add_argument(
+        "--rate", action="append", default=[], metavar="USD=0.92", help="a currency's worth in the ledger's"
+    )
     options = parser.parse_intermixed_args(arguments)
     if options.watch and len(options.paths) > 1:
         parser.error("--watch takes one folder")
@@ -124,7 +126,10 @@ def _show(batch: Batch) -> None:
 
 def _record(entry: Entry) -> dict[str, object]:
     status = "review" if entry.outcome is Outcome.REVIEW else entry.reading.status.value
-    coding = {name: {"value": str(found.value), "sure": found.sure, "reason": found.reason} for name, found in entry.coding.items()}
+    coding = {
+        name: {"value": str(found.value), "sure": found.sure, "reason": found.reason}
+        for name, found in entry.coding.items()
+    }
     return as_json(entry.reading) | {
         "status": status,
         "outcome": entry.outcome.value,

@@ -54,7 +54,10 @@ def settings(parser: ArgumentParser, arguments: Sequence[str]) -> int:
         old = session.settings(options.book)
         if (now := _changed(old, options)) != old:
             session.save_settings(options.book, now)
-    rows = [(name.replace("_", " "), str(getattr(now, name) or "")) for name in ("sheet", "company", "currency", "closed_until", "filing")]
+    rows = [
+        (name.replace("_", " "), str(getattr(now, name) or ""))
+        for name in ("sheet", "company", "currency", "closed_until", "filing")
+    ]
     rows += [("earlier", name) for name in now.earlier]
     rows += [(f"rule {number}", rule.text) for number, rule in enumerate(now.rules, 1)]
     show_table(("Setting", "Value"), rows)

@@ -150,7 +150,9 @@ def _read(item: Item, password: str | None, worker: Worker, home: Path, groups: 
     try:
         if kind_of(item.data, source) is Kind.XML:  # read in less time than it takes to hand it over
             return _Outcome(_examine(item, password, home))
-        return _Outcome(worker.call(_examine, item, password, home, groups, seconds=limits.PAGE_SECONDS, heartbeat=True))
+        return _Outcome(
+            worker.call(_examine, item, password, home, groups, seconds=limits.PAGE_SECONDS, heartbeat=True)
+        )
     except Stopped:
         raise
     except WorkerTimedOut:
@@ -164,7 +166,9 @@ def _read(item: Item, password: str | None, worker: Worker, home: Path, groups: 
         return _unreadable(source, f"{source.name} could not be read, through a fault in Ledgerhand ({error!r:.200}).")
 
 
-def _examine(item: Item, password: str | None, home: Path, groups: Groups = (), on_step: Callable[[], object] = bool) -> list[Reading]:
+def _examine(
+    item: Item, password: str | None, home: Path, groups: Groups = (), on_step: Callable[[], object] = bool
+) -> list[Reading]:
     from ledgerhand.invoices.read import read_document
 
     with closing(Examiner(item, home / "cache", password, on_step)) as examiner:

@@ -20,7 +20,9 @@ def beside_its_page(reading: Reading, paper: Paper) -> Reading:
     def place_of(name: str, value: Value) -> Span | None:
         if isinstance(value, Decimal):
             showing = [figure for figure in figures if figure.size == abs(value)]
-            best = max(showing, key=lambda figure: (figure.role == name, figure.weight, figure.line.index), default=None)
+            best = max(
+                showing, key=lambda figure: (figure.role == name, figure.weight, figure.line.index), default=None
+            )
             return best and best.span
         if isinstance(value, date):
             return next((day.span for day in days if value in day.printed.meanings), None)
@@ -29,7 +31,10 @@ def beside_its_page(reading: Reading, paper: Paper) -> Reading:
         return phrase and (Span(phrase, start, start + len(value)) if start >= 0 else whole(phrase))
 
     places = {name: place_of(name, field.value) for name, field in reading.fields.items() if name != "kind"}
-    fields = {name: span.field(field.value, field.sure) if (span := places.get(name)) else field for name, field in reading.fields.items()}
+    fields = {
+        name: span.field(field.value, field.sure) if (span := places.get(name)) else field
+        for name, field in reading.fields.items()
+    }
     doubts = list(reading.doubts)
     # A page with no figures on it is a mere cover, and contradicts nothing.
     if any(figure.is_money for figure in figures):
@@ -38,8 +43,24 @@ def beside_its_page(reading: Reading, paper: Paper) -> Reading:
             wrapped = isinstance(value, str) and letters(value) in letters(paper.plain)
             if value is not None and not places[name] and not wrapped and (name != "date" or days):
                 shown = show_amount(value) if isinstance(value, Decimal) else value
-                doubts.append(Doubt(f"The data inside the PDF gives {shown} as the {FIELDS[name].label.lower()}, but the page does not.", name))
+                doubts.append(
+                    Doubt(
+                        f"The data inside the PDF gives {shown} as the {FIELDS[name].label.lower()}, but the page does not.",
+                        name,
+                    )
+                )
         printed = find_iban(paper)
-        if "iban" in places and not places["iban"] and printed and printed.sure and letters(str(reading.value("iban"))) not in letters(paper.plain):
-            doubts.append(Doubt(f"The data inside the PDF gives the IBAN {reading.value('iban')}, but the page gives {printed.value}.", "iban"))
+        if (
+            "iban" in places
+            and not places["iban"]
+            and printed
+            and printed.sure
+            and letters(str(reading.value("iban"))) not in letters(paper.plain)
+        ):
+            doubts.append(
+                Doubt(
+                    f"The data inside the PDF gives the IBAN {reading.value('iban')}, but the page gives {printed.value}.",
+                    "iban",
+                )
+            )
     return replace(reading, fields=fields, doubts=tuple(doubts), pages=tuple(page.number for page in paper.pages))

@@ -29,7 +29,9 @@ def with_payment_code(reading: Reading, codes: Iterable[Code], page: int) -> Rea
 
     def settle(name: str, value: str | Decimal) -> None:
         known = fields.get(name)
-        fields[name] = replace(known, sure=True, note="") if known and known.value == value else Field(value, True, page, code.box)
+        fields[name] = (
+            replace(known, sure=True, note="") if known and known.value == value else Field(value, True, page, code.box)
+        )
         doubts[:] = [doubt for doubt in doubts if doubt.field != name]
 
     for name in ("supplier", "iban", "currency", "payment_reference"):

@@ -23,7 +23,9 @@ _KEY_FIELDS = ("number", "date", "currency", "total")
 _MOST_REREAD = 4  # pages
 
 
-def read_document(document: Document, closer: CloserLook, home: Path, groups: Sequence[Sequence[int]] = ()) -> list[Reading]:
+def read_document(
+    document: Document, closer: CloserLook, home: Path, groups: Sequence[Sequence[int]] = ()
+) -> list[Reading]:
     """One reading for each invoice, in page order, or a single rejected one that says why there is none.
 
     `groups` are the pages of each invoice, where the person has said which they are.
@@ -31,7 +33,9 @@ def read_document(document: Document, closer: CloserLook, home: Path, groups: Se
     electronic, damage = ([], []) if groups else _from_xml(document)
     if not document.pages:
         reason = Doubt("It is XML, but no e-invoice of a kind that is read.", acceptable=False)
-        return [*map(check, electronic)] or [Reading(document.source, document.digest, doubts=(reason,), rejected=Status.NOT_INVOICE)]
+        return [*map(check, electronic)] or [
+            Reading(document.source, document.digest, doubts=(reason,), rejected=Status.NOT_INVOICE)
+        ]
     from ledgerhand.invoices.layout.paper import Paper
     from ledgerhand.invoices.layout.splitting import Part, split
 
@@ -41,8 +45,14 @@ def read_document(document: Document, closer: CloserLook, home: Path, groups: Se
         paper = Paper(document.pages)
         return [check(reading if reading.rejected else beside_its_page(reading, paper)) for reading in electronic]
     chosen = [Part(Paper([document.pages[number - 1] for number in group]), tuple(group)) for group in groups]
-    readings = [replace(_from_pages(part.paper, document, closer, home), pages=part.pages) for part in chosen or split(document.pages)]
-    return [reading if reading.rejected else check(replace(reading, doubts=(*reading.doubts, *damage))) for reading in readings]
+    readings = [
+        replace(_from_pages(part.paper, document, closer, home), pages=part.pages)
+        for part in chosen or split(document.pages)
+    ]
+    return [
+        reading if reading.rejected else check(replace(reading, doubts=(*reading.doubts, *damage)))
+        for reading in readings
+    ]
 
 
 def _from_xml(document: Document) -> tuple[list[Reading], list[Doubt]]:
@@ -70,7 +80,10 @@ def _from_pages(paper: "Paper", document: Document, closer: CloserLook, home: Pa
             return reading
         firm = (name for name in _KEY_FIELDS if name in reading.fields and reading.fields[name].sure)
         differing = [name for name in firm if other.value(name) not in (None, reading.value(name))]
-        clashes = (Doubt(f"The {FIELDS[name].label.lower()} may be {other.value(name)} or {reading.value(name)}.", name) for name in differing)
+        clashes = (
+            Doubt(f"The {FIELDS[name].label.lower()} may be {other.value(name)} or {reading.value(name)}.", name)
+            for name in differing
+        )
         return replace(other, doubts=(*other.doubts, *clashes))
 
     reading = read_paper(paper, document, home)
@@ -85,7 +98,9 @@ def _from_pages(paper: "Paper", document: Document, closer: CloserLook, home: Pa
         reading = better(reading, [_agreeing(closer.reread(page), page) for page in pages])
     if not reading.rejected:
         hinted = _CODE_HINT.search(paper.plain) or (paper.scanned and "iban" in reading.fields)
-        for page in {pages[0], pages[-1]} if hinted else filter(_has_a_square, pages if "iban" in reading.fields else ()):
+        for page in (
+            {pages[0], pages[-1]} if hinted else filter(_has_a_square, pages if "iban" in reading.fields else ())
+        ):
             reading = with_payment_code(reading, closer.codes(page), page.number)
     return reading
 
@@ -97,7 +112,9 @@ def _openness(reading: Reading) -> int:
 def _agreeing(second: Page, first: Page) -> Page:
     seen = {word.text for word in first.words if word.confidence >= _AGREED}
     words = (
-        word._replace(confidence=max(word.confidence, 0.95)) if word.text in seen and word.confidence >= _AGREED else word
+        word._replace(confidence=max(word.confidence, 0.95))
+        if word.text in seen and word.confidence >= _AGREED
+        else word
         for word in second.words
     )
     return replace(second, words=tuple(words))

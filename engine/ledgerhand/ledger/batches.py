@@ -26,7 +26,9 @@ class Batches:
         try:
             save_record(file, _VERSION, {"report": batch.report, "moves": moves, "filed": [new for _, new in moves]})
         except OSError as error:
-            return replace(batch, remarks=(*batch.remarks, f"The report could not be kept, and nothing was filed: {error}"))
+            return replace(
+                batch, remarks=(*batch.remarks, f"The report could not be kept, and nothing was filed: {error}")
+            )
         remarks = []
         for old, new in batch.filing.items():
             try:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ledgerhand.changes import Gate, Proposal, Receipt
-from ledgerhand.errors import LedgerhandError, Refused
+from ledgerhand.errors import FileChanged, LedgerhandError, Refused
 from ledgerhand.invoices import Reading
 from ledgerhand.job import Job
 from ledgerhand.ledger.batches import Batches
@@ -16,7 +16,6 @@ from ledgerhand.ledger.planning import Planner
 from ledgerhand.ledger.roles import MONEY, ROLES
 from ledgerhand.ledger.routing import Route, choose_route
 from ledgerhand.ledger.settings import LedgerSettings, load_settings, save_settings
-from ledgerhand.ledger.tie_out import check_nothing_else_changed
 from ledgerhand.workbook import column_letters, new_workbook
 
 PathLike = str | Path
@@ -54,8 +53,8 @@ class Bookkeeper:
         # The rows are in, so nothing from here on may look like a failure to book them.
         try:
             saved = self._gate.open(batch.book)
-            if saved.data != proposal.result.after.data:  # Excel wrote it.
-                check_nothing_else_changed(proposal.before, proposal.result, saved)
+            if saved.data != proposal.result.after.data:
+                raise FileChanged(f"{batch.book.name} is not what was written a moment ago.")
             booked = replace(booked, tie_out=replace(batch.tie_out, saved=True))
         except LedgerhandError as error:
             booked = replace(booked, remarks=(f"Reading the saved file back failed: {error}",))
@@ -122,5 +121,7 @@ def _is_unclear(layout: Layout) -> bool:
 
 def _unclear(book: Path, layout: Layout) -> Refused:
     unsure = [f"{column_letters(c.index)} “{c.header}” (perhaps {c.role})" for c in layout.columns if not c.sure]
-    cause = f"It is not clear what belongs in {', '.join(unsure)}" if unsure else "No column is known to take the amount"
+    cause = (
+        f"It is not clear what belongs in {', '.join(unsure)}" if unsure else "No column is known to take the amount"
+    )
     return Refused(f"{cause} on {layout.sheet} in {book.name}. Nothing was written. Confirm or choose the columns.")

@@ -24,7 +24,9 @@ class Coder:
         self._from_history = cache(self._look_up)
         self._others = cache(lambda: books.history.latest(layout, _ROWS_SEARCHED))
 
-    def suggest(self, field: str, reading: Reading, party: str, description: str, rate: Decimal | None) -> Suggestion | None:
+    def suggest(
+        self, field: str, reading: Reading, party: str, description: str, rate: Decimal | None
+    ) -> Suggestion | None:
         telling = _telling_words(description) if self._layout.column("description") else frozenset()
         chosen = self.chosen(field, reading, party, description)
         return chosen or self._from_history(field, party, telling, rate if field == "tax_code" else None)
@@ -57,17 +59,25 @@ class Coder:
         if len(counts) == 1:
             return _suggestion(counts, len(invoices), "earlier invoice", sure=True)
         if alike := _described_alike(own, words, field):
-            return _suggestion(alike, alike.total(), "earlier row", len(alike) == 1 and alike.total() > 1, counts, " like it")
+            return _suggestion(
+                alike, alike.total(), "earlier row", len(alike) == 1 and alike.total() > 1, counts, " like it"
+            )
         if counts:
             return _suggestion(counts, len(invoices), "earlier invoice", sure=False)
         if rate is not None:
             taxed = Counter(_coded(row, field) for row in fitting(self._others()) if _rate_of(row) == rate)
-            return _suggestion(taxed, taxed.total(), "earlier row", len(taxed) == 1, ending=f" taxed at {rate:g}%") if taxed else None
+            return (
+                _suggestion(taxed, taxed.total(), "earlier row", len(taxed) == 1, ending=f" taxed at {rate:g}%")
+                if taxed
+                else None
+            )
         alike = _described_alike(fitting(self._others()), words, field) if words else Counter()
         return _suggestion(alike, alike.total(), "earlier row", sure=False, ending=" like it") if alike else None
 
 
-def _suggestion(counts: Counter[str], of: int, noun: str, sure: bool, others: Sequence[str] | Counter[str] = (), ending: str = "") -> Suggestion:
+def _suggestion(
+    counts: Counter[str], of: int, noun: str, sure: bool, others: Sequence[str] | Counter[str] = (), ending: str = ""
+) -> Suggestion:
     ranked = [code for code, _ in counts.most_common()]
     reason = f"{ranked[0]}, as on {counts[ranked[0]]} of {of} {noun}{'s' * (of != 1)}{ending}"
     return Suggestion(ranked[0], reason, sure, tuple(dict.fromkeys([*ranked, *others]))[1:])
@@ -76,7 +86,9 @@ def _suggestion(counts: Counter[str], of: int, noun: str, sure: bool, others: Se
 def _coded(row: Record, field: str) -> str:
     """In an analysis book, the category is the column that has the amount."""
     if field == "category" and not row.layout.column("category"):
-        return next((column.header for column in row.layout.having("expense") if as_amount(at(row.cells, column.index))), "")
+        return next(
+            (column.header for column in row.layout.having("expense") if as_amount(at(row.cells, column.index))), ""
+        )
     return row.text(field)
 
 
@@ -103,4 +115,6 @@ def _described_alike(rows: Sequence[Record], words: frozenset[str], field: str) 
 
 
 def _telling_words(text: str) -> frozenset[str]:
-    return frozenset(word[:7] for word in plain_words(text) if len(word) > 3 and word.isalpha() and not month_number(word))
+    return frozenset(
+        word[:7] for word in plain_words(text) if len(word) > 3 and word.isalpha() and not month_number(word)
+    )

@@ -154,7 +154,7 @@ def _settle_party(guesses: Mapping[int, _Guess], invoices: Sequence[Reading]) ->
     if _with_role(guesses, *PARTIES):
         for index in _with_role(guesses, "party"):
             guesses[index].role = None
-        return
+        return None
     candidates = [g for g in guesses.values() if g.is_open or g.role in ("party", "description", "account")]
     candidates.sort(key=lambda guess: guess.role != "party")
     for role in PARTIES:

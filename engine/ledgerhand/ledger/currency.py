@@ -32,9 +32,15 @@ class Currencies:
     def __init__(self, books: Books, layout: Layout, invoices: Sequence[Reading]) -> None:
         self._books, self._layout, self._invoices = books, layout, invoices
         self._rows = books.history.latest(layout, _ROWS_SEARCHED) if layout.having("currency", "exchange_rate") else []
-        self.spellings = {codes[0]: text for row in self._rows if (codes := currency_codes(text := row.text("currency")))}
-        self._named = [column.currencies for column in layout.having(*MONEY) if column.currencies and not column.foreign]
-        self.keeps_both = any(column.foreign for column in layout.having(*MONEY)) or bool(layout.column("exchange_rate"))
+        self.spellings = {
+            codes[0]: text for row in self._rows if (codes := currency_codes(text := row.text("currency")))
+        }
+        self._named = [
+            column.currencies for column in layout.having(*MONEY) if column.currencies and not column.foreign
+        ]
+        self.keeps_both = any(column.foreign for column in layout.having(*MONEY)) or bool(
+            layout.column("exchange_rate")
+        )
 
     def exchange(self, reading: Reading) -> Exchange:
         home, field = self.home, reading.fields.get("currency")
@@ -49,8 +55,12 @@ class Currencies:
         if labelled and not given and (currency in self.spellings or len(self.spellings) != 1):
             return Exchange(currency, currency)
         if not home:
-            reason = f"The invoices are in several currencies, and {self._books.path.name} does not say which is its own."
-            return Exchange(currency, currency, doubts=(Doubt(f"{reason} Set that in its settings.", "currency", False),))
+            reason = (
+                f"The invoices are in several currencies, and {self._books.path.name} does not say which is its own."
+            )
+            return Exchange(
+                currency, currency, doubts=(Doubt(f"{reason} Set that in its settings.", "currency", False),)
+            )
         if given:
             return Exchange(currency, home[0], given)
         if own := self._own_rate(currency, reading.value("date")):
@@ -81,7 +91,9 @@ class Currencies:
         stated = next(iter(self._named), ()) or self._in_title or (used.most_common(1)[0][0] if used else ())
         if len(stated) == 1:
             return stated
-        known = [i for i in self._invoices if self._books.history.of_party(self._layout, str(i.value(self._layout.party)))]
+        known = [
+            i for i in self._invoices if self._books.history.of_party(self._layout, str(i.value(self._layout.party)))
+        ]
         for counts in (booked, _currencies_of(known), _currencies_of(self._invoices)):
             for code, count in counts.most_common(1):
                 if count >= 0.75 * counts.total() and code in (stated or (code,)):

@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from ledgerhand.invoices import Doubt
 from ledgerhand.ledger import parts
+from ledgerhand.ledger.booking import Booking
 from ledgerhand.ledger.coding import Coder
 from ledgerhand.ledger.habits import Habits
 from ledgerhand.ledger.model import Suggestion
 from ledgerhand.ledger.names import Likeness, likeness
 from ledgerhand.ledger.parts import Part
 from ledgerhand.ledger.records import Record
-from ledgerhand.ledger.booking import Booking
 
 
 class _Posting(NamedTuple):
@@ -38,7 +38,9 @@ def post(booking: Booking, entire: Part, habits: Habits, coder: Coder) -> None:
         is_debit = as_total == (bool(usual_side) and usual_side[0][0] == "debit")
         row = facts | {column.index: abs(amounts[kind]) for column in layout.having("debit" if is_debit else "credit")}
         if column := layout.column("account"):
-            account = _account(booking, kind, [posting for entry in earlier for posting in entry if posting.kind == kind], coder, part)
+            account = _account(
+                booking, kind, [posting for entry in earlier for posting in entry if posting.kind == kind], coder, part
+            )
             row |= {column.index: habits.code(column, account)} if account else {}
         booking.rows.append(row)
 
@@ -52,14 +54,18 @@ def _account(booking: Booking, kind: str, earlier: list[_Posting], coder: Coder,
     counts = Counter(posting.account for posting in reversed(own or earlier * (kind != "net")) if posting.account)
     if not counts or (len(counts) > 1 and not own and kind == "total"):
         field = "account" if kind == "net" else None
-        booking.doubts.append(Doubt(f"No earlier entry shows the account for its {kind}, which would stay empty.", field))
+        booking.doubts.append(
+            Doubt(f"No earlier entry shows the account for its {kind}, which would stay empty.", field)
+        )
         return None
     account, count = counts.most_common(1)[0]
     reason = f"{account}, as on {count} of {counts.total()} earlier entries"
     if kind == "net":
         booking.coding["account"] = Suggestion(account, reason, len(counts) == 1, tuple(counts.keys() - {account}))
     if len(counts) > 1:
-        booking.doubts.append(Doubt(f"Confirm the account for its {kind}: {reason}.", "account" if kind == "net" else None))
+        booking.doubts.append(
+            Doubt(f"Confirm the account for its {kind}: {reason}.", "account" if kind == "net" else None)
+        )
     return account
 
 

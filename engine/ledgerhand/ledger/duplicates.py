@@ -88,7 +88,11 @@ class Duplicates:
                 yield twin
         for known in self._by_day.get(reading.value("date"), ()):
             alike = _likeness(party, known.party)
-            if not (amounts & known.amounts and alike) or (key and key == number_key(known.number)) or _is_reversal(reading, known):
+            if (
+                not (amounts & known.amounts and alike)
+                or (key and key == number_key(known.number))
+                or _is_reversal(reading, known)
+            ):
                 continue
             if alike is Likeness.SAME and number and known.number and is_shortened(known.number, number):
                 yield _twin(known, f"It is in {known.place} already, as number {known.number}.", certain=True)
@@ -105,7 +109,9 @@ class Duplicates:
             return _twin(known, f"It reverses {known.place}, and has the same number.") if alike else None
         # Some suppliers start their numbers anew each year, and some print one number on every bill.
         other_day = isinstance(day, date) and known.dates and all(abs((day - other).days) > 20 for other in known.dates)
-        if (same_amount and same_day) or (alike is Likeness.SAME and not other_day and (same_amount or known.total is None)):
+        if (same_amount and same_day) or (
+            alike is Likeness.SAME and not other_day and (same_amount or known.total is None)
+        ):
             where = "It is in {} already." if isinstance(known.origin, Record) else "It is the same invoice as {}."
             sure = alike is Likeness.SAME or len(known.number) > 3
             return _twin(known, where.format(known.place), certain=sure, acceptable=alike is not Likeness.SAME)
@@ -132,7 +138,9 @@ def _is_reversal(reading: Reading, known: _Known) -> bool:
     """A credit note for the whole of an invoice. Only where the signs are known to mean that."""
     total, origin = reading.amount("total"), known.origin
     unsigned = isinstance(origin, Record) and origin.layout.having("kind", "debit", "credit")
-    return bool(total and known.total and total == -known.total and not unsigned and (total < 0 or isinstance(origin, Reading)))
+    return bool(
+        total and known.total and total == -known.total and not unsigned and (total < 0 or isinstance(origin, Reading))
+    )
 
 
 def _amounts(reading: Reading) -> frozenset[Decimal]:

@@ -32,7 +32,9 @@ def planned(books: Books, bookings: Sequence[Booking], readings: Sequence[Readin
         if file not in moves and file not in unbooked:
             stem = books.path.parent.joinpath(*(_filled(part, booking) for part in re.split(r"[\\/]+", pattern)))
             names = (Path(f"{stem}{f' ({n})' if n > 1 else ''}{file.suffix.lower()}") for n in range(1, 10_000))
-            moves[file] = next(name for name in names if name == file or not (str(name).lower() in taken or name.exists()))
+            moves[file] = next(
+                name for name in names if name == file or not (str(name).lower() in taken or name.exists())
+            )
             taken.add(str(moves[file]).lower())
     return {old: new for old, new in moves.items() if old != new}
 

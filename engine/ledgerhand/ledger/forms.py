@@ -25,8 +25,14 @@ def find_forms(sheets: Iterable[Sheet], settings: LedgerSettings) -> Iterator[La
         if Heading(1, headers).is_evident:
             places = tuple(labelled)
             columns = settings.apply_to(interpret(headers, Sample([], headers), ()))
-            columns = tuple(dressed(column, [sheet.cell(*place)]) for column, place in zip(columns, places, strict=True))
-            typed = [sheet.cell(*place) for column, place in zip(columns, places, strict=True) if column.role and not column.computed]
+            columns = tuple(
+                dressed(column, [sheet.cell(*place)]) for column, place in zip(columns, places, strict=True)
+            )
+            typed = [
+                sheet.cell(*place)
+                for column, place in zip(columns, places, strict=True)
+                if column.role and not column.computed
+            ]
             yield Layout(sheet.name, 1, 1 + (sum(cell.value is not None for cell in typed) > 1), columns, places)
 
 

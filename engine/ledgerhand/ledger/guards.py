@@ -34,9 +34,16 @@ class Guards:
         if self._layout.party == "supplier":
             yield from self._bank_account(reading, party)
         total, usual = abs(reading.amount("total") or Decimal(0)), self._usual(party)
-        if usual and not usual[0] / _PART_OF_THE_SMALLEST * (reading.value("kind") != "credit_note") <= total <= usual[1] * _TIMES_THE_LARGEST:
+        if (
+            usual
+            and not usual[0] / _PART_OF_THE_SMALLEST * (reading.value("kind") != "credit_note")
+            <= total
+            <= usual[1] * _TIMES_THE_LARGEST
+        ):
             span = f"{show_amount(usual[0])} to {show_amount(usual[1])}"
-            yield Doubt(f"{show_amount(total)} is far from this {self._layout.party}'s earlier totals, {span}.", "total")
+            yield Doubt(
+                f"{show_amount(total)} is far from this {self._layout.party}'s earlier totals, {span}.", "total"
+            )
 
     def _company(self, reading: Reading) -> Iterator[Doubt]:
         named, company = reading.fields.get(self._own_field), self._own_name
@@ -57,7 +64,9 @@ class Guards:
         if len(names) < _ENOUGH_NAMES:
             fields = (invoice.fields.get(self._own_field) for invoice in self._invoices)
             names += [str(field.value) for field in fields if field and field.sure]
-        key, count = max(Counter(name_of(name).key for name in names).items(), key=lambda pair: pair[1], default=("", 0))
+        key, count = max(
+            Counter(name_of(name).key for name in names).items(), key=lambda pair: pair[1], default=("", 0)
+        )
         agreed = count >= _ENOUGH_NAMES and count >= 0.8 * len(names)
         return next(name for name in names if name_of(name).key == key) if agreed else None
 

@@ -17,7 +17,12 @@ from ledgerhand.ledger.words import phrases, plain_words
 
 _DATE_SPELLINGS = [
     f"{first}{mark}{second}{mark}{year}"
-    for first, second in (("{0:%d}", "{0:%m}"), ("{0.day}", "{0.month}"), ("{0:%m}", "{0:%d}"), ("{0.month}", "{0.day}"))
+    for first, second in (
+        ("{0:%d}", "{0:%m}"),
+        ("{0.day}", "{0.month}"),
+        ("{0:%m}", "{0:%d}"),
+        ("{0.month}", "{0.day}"),
+    )
     for mark in "./-"
     for year in ("{0:%Y}", "{0:%y}")
 ] + ["{0:%Y-%m-%d}", "{0:%Y/%m/%d}"]
@@ -36,7 +41,11 @@ class Habits:
         self._spelled = cache(self._find_spelling)
 
     def choices(self, column: Column) -> tuple[str, ...]:
-        return self._sheet.choices(*self._layout.next_cell(column)) or self._sheet.choices(self._layout.last_row, column.index) or ()
+        return (
+            self._sheet.choices(*self._layout.next_cell(column))
+            or self._sheet.choices(self._layout.last_row, column.index)
+            or ()
+        )
 
     def party(self, reading: Reading) -> tuple[str, list[Doubt]]:
         """The other party as the ledger or its drop-down spells it."""
@@ -90,14 +99,20 @@ class Habits:
     def by_line(self) -> bool:
         if self._layout.having("quantity", "unit_price"):
             return not self._layout.places
-        described = (len({row.text("description") for row in rows}) > len({row.text("tax_rate") for row in rows}) for rows in self.invoices)
+        described = (
+            len({row.text("description") for row in rows}) > len({row.text("tax_rate") for row in rows})
+            for rows in self.invoices
+        )
         return not self.entries and mostly(described, 0.25)
 
     @cached_property
     def entries(self) -> list[list[Record]]:
         """In a double-entry journal, the invoices whose debits and credits balance."""
         balanced = [
-            rows for rows in self.invoices if len(rows) > 1 and sum(row.amount("debit") or 0 for row in rows) == sum(row.amount("credit") or 0 for row in rows) != 0
+            rows
+            for rows in self.invoices
+            if len(rows) > 1
+            and sum(row.amount("debit") or 0 for row in rows) == sum(row.amount("credit") or 0 for row in rows) != 0
         ]
         return balanced if 2 * len(balanced) >= len(self.invoices) else []
 
@@ -111,7 +126,11 @@ class Habits:
         return "debit" if self._layout.party == "supplier" else "credit"
 
     def _cells(self, column: Column) -> list[object]:
-        own = (at(row.cells, column.index) for row in self.rows if row.layout.columns[0].header == self._layout.columns[0].header)
+        own = (
+            at(row.cells, column.index)
+            for row in self.rows
+            if row.layout.columns[0].header == self._layout.columns[0].header
+        )
         return [cell for cell in own if as_text(cell)]
 
     def _find_keeps_numbers(self, column: Column) -> bool:

@@ -106,7 +106,9 @@ def _widest_block(labels: dict[int, str]) -> dict[int, str]:
 
 def _in_table(sheet: Sheet, heading: Heading) -> bool:
     return any(
-        area.top <= heading.row <= area.bottom and area.left <= max(heading.headers) and min(heading.headers) <= area.right
+        area.top <= heading.row <= area.bottom
+        and area.left <= max(heading.headers)
+        and min(heading.headers) <= area.right
         for area in (table.area for table in sheet.tables if table.header_rows)
     )
 

@@ -26,7 +26,9 @@ def arrivals(folder: Path, job: Job) -> Iterator[list[Path]]:
         while not stopped.wait(PAUSE):
             now = _states(folder)
             settled = [file for file, state in now.items() if state == last.get(file) and state != given.get(file)]
-            given = {file: state for file, state in given.items() if file in now} | {file: now[file] for file in settled}
+            given = {file: state for file, state in given.items() if file in now} | {
+                file: now[file] for file in settled
+            }
             last = now
             if settled:
                 yield settled

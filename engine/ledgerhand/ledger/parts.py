@@ -42,7 +42,13 @@ def by_rate(reading: Reading) -> list[Part] | None:
     if (sum(part.base for part in reading.taxes), sum(part.tax for part in reading.taxes)) != (entire.net, entire.tax):
         return None
     parts = [
-        Part(base + tax, base, tax, rate, _described([line.description for line in reading.lines if line.tax_rate == rate]) or entire.description)
+        Part(
+            base + tax,
+            base,
+            tax,
+            rate,
+            _described([line.description for line in reading.lines if line.tax_rate == rate]) or entire.description,
+        )
         for rate, base, tax in ((part.rate, part.base, part.tax) for part in reading.taxes)
         if base or tax
     ]
@@ -79,13 +85,18 @@ def by_line(reading: Reading) -> list[Part] | None:
 def converted(parts: list[Part], factor: Decimal) -> list[Part]:
     """Rounded so that the rows still add up, across and down."""
     if abs(factor) == 1:
-        return [replace(part, **{name: _times(getattr(part, name), factor) for name in ("total", "net", "tax")}) for part in parts]  # type: ignore[arg-type]
+        return [
+            replace(part, **{name: _times(getattr(part, name), factor) for name in ("total", "net", "tax")})
+            for part in parts
+        ]  # type: ignore[arg-type]
     rounded = [replace(part, total=cents(part.total * factor)) for part in parts]
     done = []
     for part in _with_the_rest(rounded, cents(sum(part.total for part in parts) * factor)):
         tax = part.tax and cents(part.tax * factor)
         net = None if part.net is None else cents(part.net * factor) if tax is None else part.total - tax
-        done.append(replace(part, net=net, tax=tax, unit_price=part.unit_price and round(part.unit_price * abs(factor), 4)))
+        done.append(
+            replace(part, net=net, tax=tax, unit_price=part.unit_price and round(part.unit_price * abs(factor), 4))
+        )
     return done
 
 

@@ -72,7 +72,9 @@ class Planner:
         if not doubts:
             self._ready[index] = booking
         outcome = Outcome.REVIEW if doubts else Outcome.READY
-        return Entry(reading, outcome, doubts, layout.sheet, None, len(booking.rows), booking.coding, twin and twin.reading)
+        return Entry(
+            reading, outcome, doubts, layout.sheet, None, len(booking.rows), booking.coding, twin and twin.reading
+        )
 
     def _turned_down(self, booking: Booking) -> Iterator[Doubt]:
         """What the ledger's own rules would not let a person type."""
@@ -84,7 +86,9 @@ class Planner:
             place = layout.next_cell(column)
             for content in {row[column.index] for row in booking.rows if column.index in row}:
                 if why := sheet.violation(*place, content) or sheet.violation(layout.last_row, place[1], content):
-                    field = booking.sources.get(column.index) or (column.role if column.role in booking.coding else None)
+                    field = booking.sources.get(column.index) or (
+                        column.role if column.role in booking.coding else None
+                    )
                     yield Doubt(f"The column {column.header} does not take “{content}”: {why}.", field)
 
     def _proposed(self) -> Batch | None:
@@ -92,21 +96,29 @@ class Planner:
         order = {layout.sheet: position for position, layout in enumerate(self._route.layouts)}
         indexes = sorted(self._ready, key=lambda index: (order[self._ready[index].layout.sheet], index))
         bookings = [self._ready[index] for index in indexes]
-        lists = [records for records in self._books.history.lists if any(records.layout is own for own in self._route.layouts)]
+        lists = [
+            records
+            for records in self._books.history.lists
+            if any(records.layout is own for own in self._route.layouts)
+        ]
         carry_on(bookings, self._habits, lists)
         moves = filing.planned(self._books, bookings, self._readings)
         filing.add_links(bookings, self._books.path, moves)
         proposal, places = self._propose(bookings, moves)
         rows = list(tie_out.rows_of(proposal.result.after, bookings, places))
         for index, booking, own, (sheet, row) in zip(indexes, bookings, rows, places, strict=True):
-            doubts = tuple(doubt for doubt in tie_out.disagreements(booking, own) if doubt not in booking.reading.accepted)
+            doubts = tuple(
+                doubt for doubt in tie_out.disagreements(booking, own) if doubt not in booking.reading.accepted
+            )
             if doubts:
                 del self._ready[index]
-            held = {"outcome": Outcome.REVIEW, "doubts": doubts, "row": None} if doubts else {"sheet": sheet, "row": row}
+            held = (
+                {"outcome": Outcome.REVIEW, "doubts": doubts, "row": None} if doubts else {"sheet": sheet, "row": row}
+            )
             self._entries[index] = replace(self._entries[index], **held)  # type: ignore[arg-type]
         if len(self._ready) < len(bookings):
             return None
-        tie_out.check_nothing_else_changed(proposal.before, proposal.result, proposal.result.after)
+        tie_out.check_nothing_else_changed(proposal.before, proposal.result)
         return replace(self._batch(), proposal=proposal, tie_out=tie_out.tie_out(bookings, rows), filing=moves)
 
     def _propose(self, bookings: Sequence[Booking], moves: Mapping[Path, Path]) -> tuple[Proposal, list[tie_out.Place]]:
@@ -124,7 +136,9 @@ class Planner:
         for number, booking in enumerate(bookings):
             firsts.append(len(notes))
             reading = filing.moved(booking.reading, moves)
-            notes += notes_for(reading, number, booking.party, booking.exchange.booked_in, booking.sources, len(booking.rows))
+            notes += notes_for(
+                reading, number, booking.party, booking.exchange.booked_in, booking.sources, len(booking.rows)
+            )
         proposal = self._gate.propose(books.path, edits, label, self._job, books.workbook, notes)
         return proposal, [proposal.result.appended[first] for first in firsts]
 
@@ -135,7 +149,9 @@ class Planner:
             layout = booking.layout
             names.append(copy_name(f"{booking.reading.value('number') or ''} {booking.party}", names))
             edits.append(CopySheet(names[-1], layout.sheet))
-            edits += [SetCell(names[-1], *layout.places[index - 1], content) for index, content in booking.rows[0].items()]
+            edits += [
+                SetCell(names[-1], *layout.places[index - 1], content) for index, content in booking.rows[0].items()
+            ]
         return edits, [(name, self._layout.places[0][0]) for name in names[-len(bookings) :]]
 
     def _batch(self) -> Batch:

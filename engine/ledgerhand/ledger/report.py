@@ -23,7 +23,11 @@ def report_of(batch: Batch) -> str:
     lines += batch.remarks
     for outcome, heading in _HEADINGS.items():
         if entries := [entry for entry in batch.entries if entry.outcome is outcome]:
-            lines += ["", f"{heading} ({len(entries):,})", *(line for entry in entries for line in _lines(entry, batch))]
+            lines += [
+                "",
+                f"{heading} ({len(entries):,})",
+                *(line for entry in entries for line in _lines(entry, batch)),
+            ]
     return "\n".join(lines)
 
 
@@ -33,8 +37,13 @@ def _lines(entry: Entry, batch: Batch) -> list[str]:
     facts += [f"{reading.value('currency') or ''} {show_amount(total)}".strip()] if total is not None else []
     details = [doubt.reason for doubt in entry.doubts]
     if entry.outcome in (Outcome.BOOKED, Outcome.READY):
-        details.append(f"{entry.sheet}, row {entry.row}" + (f" to {(entry.row or 0) + entry.rows - 1}" if entry.rows > 1 else ""))
+        details.append(
+            f"{entry.sheet}, row {entry.row}" + (f" to {(entry.row or 0) + entry.rows - 1}" if entry.rows > 1 else "")
+        )
         details += [f"{name.replace('_', ' ').capitalize()}: {found.reason}" for name, found in entry.coding.items()]
         details += [f"Filed as {batch.filing[reading.source.path]}"] if reading.source.path in batch.filing else []
     pages = f", page {reading.pages[0]}" if reading.pages and reading.pages[0] > 1 else ""
-    return [f"  {reading.source.name}{pages}{': ' * bool(facts)}{', '.join(facts)}", *(f"    {text}" for text in details)]
+    return [
+        f"  {reading.source.name}{pages}{': ' * bool(facts)}{', '.join(facts)}",
+        *(f"    {text}" for text in details),
+    ]

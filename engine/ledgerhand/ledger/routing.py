@@ -72,7 +72,9 @@ class Route:
                 return layout, []
         for layout, period in periods:
             if day.month in period.months and (len(period.months) < 12 or len(periods) == 1):
-                return layout, [Doubt(f"It is dated {show_date(day)}, but {layout.sheet} is for {period.year}.", "date")]
+                return layout, [
+                    Doubt(f"It is dated {show_date(day)}, but {layout.sheet} is for {period.year}.", "date")
+                ]
         reason = f"{self._books.path.name} has no sheet for {show_date(day)}. Add one, or choose the sheet yourself."
         return self.layouts[-1], [Doubt(reason, "date", acceptable=False)]
 
@@ -106,7 +108,9 @@ def choose_route(books: Books, invoices: Sequence[Reading], sheet: str | None, j
     names = tuple(family[0].sheet for family in families)
     answer = job.ask(ChooseSheet(books.path, names))
     if answer not in names:
-        raise Refused(f"{books.path.name} has several lists that could take invoices: {', '.join(names)}. Choose the sheet.")
+        raise Refused(
+            f"{books.path.name} has several lists that could take invoices: {', '.join(names)}. Choose the sheet."
+        )
     return Route(books, families[names.index(answer)]), True
 
 

@@ -1,15 +1,15 @@
 """The cells that one invoice becomes."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 
-from ledgerhand.invoices import FIELDS, Doubt, Reading
+from ledgerhand.invoices import FIELDS, Doubt
 from ledgerhand.ledger import parts
 from ledgerhand.ledger.booking import Booking
 from ledgerhand.ledger.coding import Coder
-from ledgerhand.ledger.currency import Currencies, Exchange
+from ledgerhand.ledger.currency import Currencies
 from ledgerhand.ledger.double_entry import post
 from ledgerhand.ledger.habits import Habits
 from ledgerhand.ledger.model import Column, Layout, Suggestion
@@ -52,7 +52,9 @@ class RowMaker:
         if not one_row and layout.having("tax_rate", "tax_code") and len(reading.taxes) > 1:
             if rates := parts.by_rate(reading):
                 return rates
-            booking.doubts.append(Doubt("Its tax rates do not add up to its totals, so it would take a single row.", "tax"))
+            booking.doubts.append(
+                Doubt("Its tax rates do not add up to its totals, so it would take a single row.", "tax")
+            )
         return [entire]
 
     def _facts(self, booking: Booking, part: Part) -> Iterator[tuple[int, Content]]:
@@ -63,7 +65,7 @@ class RowMaker:
                 if column.role in booking.reading.fields:
                     booking.sources[column.index] = column.role or ""
 
-    def _fact(self, booking: Booking, column: Column, part: Part) -> Content:  # noqa: C901 - one case for each role
+    def _fact(self, booking: Booking, column: Column, part: Part) -> Content:
         reading, habits, role = booking.reading, self._habits, column.role or ""
         value = reading.value(role)
         match role:
@@ -134,7 +136,9 @@ class RowMaker:
         role = column.role or ""
         if column.rate is not None and len(pieces) == 1:
             rates = self._by_rate(booking, role)
-            return [next((getattr(part, role) for part in parts.converted(rates, factor) if part.rate == column.rate), None)]
+            return [
+                next((getattr(part, role) for part in parts.converted(rates, factor) if part.rate == column.rate), None)
+            ]
         shares = parts.converted(pieces, factor)
         if role == "expense":
             return [self._analysed(booking, column, part) for part in shares]
@@ -167,10 +171,18 @@ class RowMaker:
     @staticmethod
     def _unsure(booking: Booking) -> Iterator[Doubt]:
         """A value that the reader would not vouch for matters once it is written."""
+        fields = booking.reading.fields
         for name in dict.fromkeys(booking.sources.values()):
-            found = booking.reading.fields.get(name)
+            found = fields.get(name)
             settled = name == "currency" and booking.exchange.currency == booking.exchange.booked_in
-            if found and not found.sure and not settled and all(doubt.field != name for doubt in booking.reading.doubts):
+            # Where all three were read off the page, their sum is checked, and a fault there is the total's doubt.
+            settled |= name in ("net", "tax") and all(role in fields and fields[role].box for role in ("net", "tax"))
+            if (
+                found
+                and not found.sure
+                and not settled
+                and all(doubt.field != name for doubt in booking.reading.doubts)
+            ):
                 yield Doubt(found.note or f"Check the {FIELDS[name].label.lower()}: it could not be proven.", name)
 
 

@@ -24,7 +24,10 @@ def carry_on(bookings: Sequence[Booking], habits: Habits, lists: Sequence[Record
 
 
 def _number(bookings: Sequence[Booking], column: Column, habits: Habits, lists: Sequence[Records]) -> None:
-    used = {records.layout.sheet: [cell for cell in records.cells("sequence")[: records.count] if as_text(cell)] for records in lists}
+    used = {
+        records.layout.sheet: [cell for cell in records.cells("sequence")[: records.count] if as_text(cell)]
+        for records in lists
+    }
     firsts = [as_text(cells[0]) for cells in used.values() if cells]
     restarts = len(set(firsts)) < len(firsts)  # with each sheet
     split = [rows for rows in habits.invoices if len(rows) > 1]
@@ -63,7 +66,9 @@ def _balance(bookings: Sequence[Booking], column: Column, records: Records) -> N
     steps = [
         (after - before) / _movement(row)
         for previous, row in pairwise(rows)
-        if _movement(row) and (before := as_amount(previous.cell("balance"))) is not None and (after := as_amount(row.cell("balance"))) is not None
+        if _movement(row)
+        and (before := as_amount(previous.cell("balance"))) is not None
+        and (after := as_amount(row.cell("balance"))) is not None
     ]
     balance = as_amount(rows[-1].cell("balance")) if rows else Decimal(0)
     direction = round(steps[-1], 2) if steps else 1

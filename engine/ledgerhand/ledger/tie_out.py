@@ -41,7 +41,9 @@ def disagreements(booking: Booking, rows: Sequence[Record]) -> Iterator[Doubt]:
         amounts = [amount for row in rows if (amount := row.amount(role)) is not None]
         found = total_of(rows) if role == "total" else sum(amounts, Decimal(0)) if amounts else None
         if found is not None and found != cents(wanted):
-            yield Doubt(f"The ledger would work out {show_amount(found)} as its {role}, not {show_amount(wanted)}.", role)
+            yield Doubt(
+                f"The ledger would work out {show_amount(found)} as its {role}, not {show_amount(wanted)}.", role
+            )
 
 
 def rows_of(after: Workbook, bookings: Sequence[Booking], places: Sequence[Place]) -> Iterator[list[Record]]:
@@ -59,14 +61,17 @@ def tie_out(bookings: Sequence[Booking], rows: Sequence[Sequence[Record]]) -> Ti
         total, exchange = booking.reading.amount("total") or Decimal(0), booking.exchange
         as_invoiced = any(column.foreign for column in booking.layout.columns) or booking.layout.column("exchange_rate")
         invoiced[exchange.currency] += total
-        moved[exchange.currency if as_invoiced else exchange.booked_in] += abs(total_of(own) or Decimal(0)).copy_sign(total)
+        moved[exchange.currency if as_invoiced else exchange.booked_in] += abs(total_of(own) or Decimal(0)).copy_sign(
+            total
+        )
     untaxed = not bookings[0].layout.having("total", "tax", "debit", "credit")
     converted = invoiced.keys() != moved.keys() and any(booking.exchange.rate != 1 for booking in bookings)
     return TieOut(len(bookings), dict(invoiced), dict(moved), " before tax" * untaxed + " after conversion" * converted)
 
 
-def check_nothing_else_changed(before: Workbook, result: Result, after: Workbook) -> None:
+def check_nothing_else_changed(before: Workbook, result: Result) -> None:
     """Every value that was typed in must be where the inserted rows have put it."""
+    after = result.after
     written = {(change.sheet, change.row, change.column) for change in result.cells}
     for sheet in before.sheets:
         if after.has_same_part(before, sheet.part):
@@ -79,9 +84,17 @@ def check_nothing_else_changed(before: Workbook, result: Result, after: Workbook
                 continue
             was, now = old[earlier - 1], new[number - 1] if number <= len(new) else []
             for column in range(1, max(len(was), len(now)) + 1) if was != now else ():
-                same = at(was, column) == at(now, column) or ((sheet.name, number, column) in written and not str(at(was, column)).strip())
-                if not (same or sheet.cell(earlier, column).formula or any(area.holds(earlier, column) for area in sheet.arrays)):
-                    raise Refused(f"{sheet.name}!{address(earlier, column)} in {before.name} would change along with the booking.")
+                same = at(was, column) == at(now, column) or (
+                    (sheet.name, number, column) in written and not str(at(was, column)).strip()
+                )
+                if not (
+                    same
+                    or sheet.cell(earlier, column).formula
+                    or any(area.holds(earlier, column) for area in sheet.arrays)
+                ):
+                    raise Refused(
+                        f"{sheet.name}!{address(earlier, column)} in {before.name} would change along with the booking."
+                    )
 
 
 def _sums(amounts: Mapping[str, Decimal]) -> str:

@@ -29,7 +29,9 @@ class Noted(NamedTuple):
         return found["value"] if found and found["sure"] else ""
 
 
-def notes_for(reading: Reading, number: int, party: str, currency: str, fields: Mapping[int, str], rows: int) -> list[Any]:
+def notes_for(
+    reading: Reading, number: int, party: str, currency: str, fields: Mapping[int, str], rows: int
+) -> list[Any]:
     """One for each row of the batch's invoice of that number."""
     every = {"version": _VERSION, "invoice": number}
     stored = dump_reading(replace(reading, clues=None))

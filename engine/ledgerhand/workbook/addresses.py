@@ -32,7 +32,9 @@ class Area(NamedTuple):
         return rows and self.left <= other.right and other.left <= self.right
 
     def cells(self) -> list[tuple[int, int]]:
-        return [(row, column) for row in range(self.top, self.bottom + 1) for column in range(self.left, self.right + 1)]
+        return [
+            (row, column) for row in range(self.top, self.bottom + 1) for column in range(self.left, self.right + 1)
+        ]
 
 
 WHOLE_SHEET = Area(1, 1, LAST_ROW, LAST_COLUMN)

@@ -44,6 +44,12 @@ def main_namespace(package: Package, book: str) -> str:
     return str(package.xml(book).tag)[1:].partition("}")[0]
 
 
+def new_part(book: Workbook, tag: str, /, **attributes: object) -> markup.Element:
+    root = markup.parse(f'<{tag} xmlns="{main_namespace(book.package, book.part)}"/>'.encode())
+    root.attrib.update({key: str(value) for key, value in attributes.items()})
+    return root
+
+
 def add_styles(package: Package, book: str) -> None:
     data = markup.DECLARATION + _STYLES.format(main_namespace(package, book)).encode()
     part = "xl/styles{}.xml" if package.has("xl/styles.xml") else "xl/styles.xml"
@@ -58,6 +64,5 @@ def add_sheet(package: Package, book: str, name: str, data: bytes | None = None)
     part = package.create("xl/worksheets/sheet{}.xml", "spreadsheetml.worksheet", data)
     tabs = next(package.edit(book).iterchildren("{*}sheets"))
     number = max((int(tab.get("sheetId", 0)) for tab in tabs), default=0) + 1
-    tab = markup.add(tabs, "sheet", name=name, sheetId=number)
-    tab.set(f"{{{package.link_namespace}}}id", package.link(book, "worksheet", part))
+    package.point_to(markup.add(tabs, "sheet", name=markup.coded(name), sheetId=number), book, "worksheet", part)
     return part

@@ -69,7 +69,12 @@ class SharedStrings:
 
 
 def stored_value(attributes: bytes, content: bytes, strings: "SharedStrings", from_1904: bool) -> Stored:
-    if b" t=" not in attributes and content.endswith(b"</v>") and (number := content.rpartition(b"<v>")[2][:-4]) and b"<" not in number:
+    if (
+        b" t=" not in attributes
+        and content.endswith(b"</v>")
+        and (number := content.rpartition(b"<v>")[2][:-4])
+        and b"<" not in number
+    ):
         return float(number)
     kind = attributes.partition(b' t="')[2].partition(b'"')[0]
     if kind == b"inlineStr" and b"<is" in content:

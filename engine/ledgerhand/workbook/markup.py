@@ -64,9 +64,12 @@ def remove(element: Element) -> None:
         parent.set("count", str(len(parent)))
 
 
+def coded(text: str) -> str:
+    return _NEEDS_CODING.sub(lambda found: f"_x{ord(found[0]):04X}_", text)
+
+
 def escape(text: str) -> bytes:
-    coded = _NEEDS_CODING.sub(lambda found: f"_x{ord(found[0]):04X}_", text)
-    return coded.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;").encode(errors="replace")
+    return coded(text).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;").encode(errors="replace")
 
 
 def unescape(raw: bytes) -> str:

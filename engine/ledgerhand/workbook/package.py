@@ -95,6 +95,11 @@ class Package:
         markup.add(links, "Relationship", Id=identity, Type=f"{self.link_namespace}/{kind}", Target=path, **mode)
         return identity
 
+    def point_to(self, element: Element, part: str, kind: str, target: str, external: bool = False) -> None:
+        """Make an element of `part` refer to another part, or to an address."""
+        element.set(f"{{{self.link_namespace}}}id", self.link(part, kind, target, external))
+        self.edit(part)
+
     def unlink(self, part: str, identity: str) -> None:
         if self.has(_links_of(part)):
             for link in self.edit(_links_of(part)).findall("{*}Relationship"):

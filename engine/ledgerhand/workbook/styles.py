@@ -132,7 +132,9 @@ class Styles:
             self._colour(painted),
             align if align in ("left", "center", "right") else None,
             frozenset(
-                markup.local_name(side) for side in (() if border is None else border) if side.get("style", "none") != "none"
+                markup.local_name(side)
+                for side in (() if border is None else border)
+                if side.get("style", "none") != "none"
             ),
             markup.is_on(entry.find("{*}protection"), "locked", True),
         )
@@ -149,7 +151,9 @@ class Styles:
         hue, light, saturation = colorsys.rgb_to_hls(*(channel / 255 for channel in bytes.fromhex(code)))
         tint = max(-1.0, min(1.0, float(element.get("tint", 0))))
         light = light * (1 + tint) if tint < 0 else light + (1 - light) * tint
-        return "#" + bytes(round(channel * 255) for channel in colorsys.hls_to_rgb(hue, light, saturation)).hex().upper()
+        return (
+            "#" + bytes(round(channel * 255) for channel in colorsys.hls_to_rgb(hue, light, saturation)).hex().upper()
+        )
 
     @cached_property
     def _theme(self) -> tuple[str, ...]:

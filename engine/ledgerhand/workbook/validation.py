@@ -24,7 +24,13 @@ _COMPARISONS: dict[str, tuple[Callable[[float, float], bool], str]] = {
     "lessThan": (operator.lt, "below"),
     "lessThanOrEqual": (operator.le, "of at most"),
 }
-_KINDS = {"whole": "a whole number", "decimal": "a number", "date": "a date", "time": "a time", "textLength": "a length"}
+_KINDS = {
+    "whole": "a whole number",
+    "decimal": "a number",
+    "date": "a date",
+    "time": "a time",
+    "textLength": "a length",
+}
 
 
 class Validation:
@@ -95,11 +101,13 @@ class Validation:
                 sheet := book.find_sheet(to.sheet or self._sheet.name)
             ):
                 return _cells_in(sheet, to.area)
-            case (TableReference(_, name, columns),) if (table := book.find_table(name)):
+            case (TableReference(_, name, columns),) if table := book.find_table(name):
                 selected = table.select(columns)
                 return selected and _cells_in(book.sheet(table.sheet), selected[0])
             case (Name(_, name),) if depth < 5:
-                found = [n for n in book.names if n.name.lower() == name.lower() and n.sheet in (None, self._sheet.name)]
+                found = [
+                    n for n in book.names if n.name.lower() == name.lower() and n.sheet in (None, self._sheet.name)
+                ]
                 return self._cells(max(found, key=lambda n: bool(n.sheet)).formula if found else f"{name}[]", depth + 1)
         return None
 

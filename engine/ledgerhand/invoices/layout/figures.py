@@ -79,7 +79,7 @@ def currency_in(sign: str, printed: str) -> tuple[str, ...]:
     return currency_codes(sign) if sign.upper() in locales().codes and sign.upper() in printed else ()
 
 
-def role_of(meaning: Meaning) -> tuple[str, float]:  # noqa: C901 - one case for each role
+def role_of(meaning: Meaning) -> tuple[str, float]:
     has = meaning.has
     doubt = min(meaning.strange, 4) * 0.4
     if not meaning.ideas or meaning.strange > 6:
@@ -89,7 +89,9 @@ def role_of(meaning: Meaning) -> tuple[str, float]:  # noqa: C901 - one case for
         return "total", 4 - doubt
     if role := next((idea for idea in _SET_APART if has(idea)), None):
         return role, 3 - doubt
-    if has("count", "price", "other", "number", "date", "page", "related", "days") and not (summed and has("with", "without", "gross", "net", "pay")):
+    if has("count", "price", "other", "number", "date", "page", "related", "days") and not (
+        summed and has("with", "without", "gross", "net", "pay")
+    ):
         return "other", 1
     if has("without") or (has("net", "base") and not has("with", "pay", "gross")):
         return "net", 2 + has("total", "without", "amount") + has("invoice") * 0.5 - doubt
@@ -133,12 +135,19 @@ def _figure(span: Span, plain: str, size: Decimal) -> Figure | None:
         currency = _currency_beside(phrase)
     decimals = -int(size.as_tuple().exponent)
     glued = before[-1:].isalpha() or (after[:1].isalpha() and decimals != 2)
-    if glued and not currency and not (decimals == 2 and len(re.findall(r"[a-z]*$", before)[0]) != 2) and after.lstrip()[:1] != "%":
+    if (
+        glued
+        and not currency
+        and not (decimals == 2 and len(re.findall(r"[a-z]*$", before)[0]) != 2)
+        and after.lstrip()[:1] != "%"
+    ):
         return None
     bracketed = bool(re.search(r"\(\W?[a-z]{0,3} ?$", before) and re.match(r" ?\W?\)", after)) and decimals == 2
     negative = bracketed or bool(_MINUS_BEFORE.search(before) or _MINUS_AFTER.match(after))
     is_percent = after.lstrip().startswith("%")
-    return Figure(span, size, negative and bool(size), (decimals == 2 or bool(currency)) and not is_percent, is_percent, currency)
+    return Figure(
+        span, size, negative and bool(size), (decimals == 2 or bool(currency)) and not is_percent, is_percent, currency
+    )
 
 
 def _currency_beside(phrase: Phrase) -> tuple[str, ...]:
@@ -159,14 +168,25 @@ def _name(paper: Paper, figure: Figure, on_line: list[Figure], several: bool) ->
         header = _header(paper, figure)
         above, strength = role_of(paper.meaning(header))
         # In a row of totals, the column says which total it is. In a row of items, it says little.
-        if above in ("net", "tax", "total", "due", "subtotal", "paid") and (role in ("", "total", "tax", "other") or weight < 1):
+        if above in ("net", "tax", "total", "due", "subtotal", "paid") and (
+            role in ("", "total", "tax", "other") or weight < 1
+        ):
             described = bool(figure.label) and role not in ("total", "tax") and paper.meaning(figure.label).strange > 0
             if not (above == "total" and strength <= 1 and role):
                 figure.label = figure.label if role or described else header
-                role, weight, figure.by_header = above, strength - (2 if described else 0.3 if role == "total" else 0.7), True
+                role, weight, figure.by_header = (
+                    above,
+                    strength - (2 if described else 0.3 if role == "total" else 0.7),
+                    True,
+                )
             elif several and not is_last_money(figure, on_line):
                 role, weight = "net", 1
-    if any(other.span.end == figure.span.end and other.span.start < figure.span.start and other.span.phrase is figure.span.phrase for other in on_line):
+    if any(
+        other.span.end == figure.span.end
+        and other.span.start < figure.span.start
+        and other.span.phrase is figure.span.phrase
+        for other in on_line
+    ):
         weight *= 0.4  # the tail of "2 250.00"
     figure.role, figure.weight = (role, weight) if weight > 0 else ("", 0)
 
@@ -185,13 +205,24 @@ def _label(paper: Paper, figure: Figure, on_line: list[Figure]) -> tuple[str, bo
     """The nearest words to its left, and whether no other amount stands between."""
     span = figure.span
     is_first, label = True, ""
-    for phrase, end in ((span.phrase, span.start), *((other, len(other.plain)) for other in paper.left_of(span.phrase))):
-        cuts = [other.span for other in on_line if other.span.phrase is phrase and other.is_money and other.span.end <= end]
-        for start, stop in zip([cut.end for cut in reversed(cuts)] + [0], [end] + [cut.start for cut in reversed(cuts)], strict=True):
+    for phrase, end in (
+        (span.phrase, span.start),
+        *((other, len(other.plain)) for other in paper.left_of(span.phrase)),
+    ):
+        cuts = [
+            other.span for other in on_line if other.span.phrase is phrase and other.is_money and other.span.end <= end
+        ]
+        for start, stop in zip(
+            [cut.end for cut in reversed(cuts)] + [0], [end] + [cut.start for cut in reversed(cuts)], strict=True
+        ):
             words = _without_currency(phrase.plain[start:stop], phrase.text)
             meaning = paper.meaning(words)
             # "VAT 20% on | 250.00" and "Total | incl. VAT" go on further left.
-            if has_words(words) and not label and (meaning.only("on", "with", "without", "rate") or (len(words) < 4 and not meaning.ideas)):
+            if (
+                has_words(words)
+                and not label
+                and (meaning.only("on", "with", "without", "rate") or (len(words) < 4 and not meaning.ideas))
+            ):
                 label = words
             elif has_words(words) and meaning:
                 return f"{words} {label}".strip(), is_first
@@ -200,7 +231,9 @@ def _label(paper: Paper, figure: Figure, on_line: list[Figure]) -> tuple[str, bo
 
 
 def _without_currency(plain: str, printed: str) -> str:
-    return re.sub(_SIGN + r"(?![a-z])", lambda sign: "" if currency_in(sign[0], printed) else sign[0], plain).strip(" :.-=()*")
+    return re.sub(_SIGN + r"(?![a-z])", lambda sign: "" if currency_in(sign[0], printed) else sign[0], plain).strip(
+        " :.-=()*"
+    )
 
 
 def _header(paper: Paper, figure: Figure) -> str:
@@ -213,7 +246,12 @@ def _header(paper: Paper, figure: Figure) -> str:
         if has_words(words) and not _CENTS.search(words):
             meaning = paper.meaning(words)
             if header:  # the upper line of two
-                return f"{words} {header}" if not meaning.strange and paper.meaning(header).only("amount", "tax", "net", "gross", "without", "with") else header
+                return (
+                    f"{words} {header}"
+                    if not meaning.strange
+                    and paper.meaning(header).only("amount", "tax", "net", "gross", "without", "with")
+                    else header
+                )
             header = words
             if not meaning.only("amount", "tax", "net", "gross", "without", "with"):
                 break

@@ -14,7 +14,11 @@ _VAT = re.compile(
     r"[ -]?[A-Z\d](?:[ .-]?\d|[A-Z]){7,13}(?![A-Za-z\d])"
 )
 _GSTIN = re.compile(r"\b\d\d[A-Z]{5}\d{4}[A-Z][A-Z\d]Z[A-Z\d]\b")
-_NATIONAL = {"PL": r"NIP\W{0,3}(\d[\d -]{8,12}\d)", "IT": r"(?i:p\.? ?iva|partita iva)\W{0,3}(\d{11})", "ES": r"[NC]\.?I\.?F\W{0,3}([A-Z]-?\d{7}[A-Z\d])"}
+_NATIONAL = {
+    "PL": r"NIP\W{0,3}(\d[\d -]{8,12}\d)",
+    "IT": r"(?i:p\.? ?iva|partita iva)\W{0,3}(\d{11})",
+    "ES": r"[NC]\.?I\.?F\W{0,3}([A-Z]-?\d{7}[A-Z\d])",
+}
 _IBAN_LENGTHS = {
     15: "NO", 16: "BE", 18: "DK FI FO GL NL", 19: "MK SI", 20: "AT BA EE KZ LT LU XK", 21: "CH HR LI LV",
     22: "BG BH DE GB GE IE ME RS", 23: "AE GI IL", 24: "AD CZ ES MD PK RO SA SE SK TN", 25: "PT", 26: "IS TR",
@@ -29,7 +33,8 @@ def find_iban(paper: Paper) -> Field | None:
     found = [
         (is_valid_iban(number), span, number)
         for span, text in _matches(paper, _IBAN)
-        if len(number := text[: _LENGTH_IN.get(text[:2], 0)]) == _LENGTH_IN.get(text[:2]) and not _DEBITED.search(span.line.plain)
+        if len(number := text[: _LENGTH_IN.get(text[:2], 0)]) == _LENGTH_IN.get(text[:2])
+        and not _DEBITED.search(span.line.plain)
     ]
     labelled = [entry for entry in found if entry[0] or "iban" in entry[1].line.plain]
     valid, span, number = max(labelled, key=lambda entry: entry[0], default=(False, None, ""))
@@ -37,22 +42,36 @@ def find_iban(paper: Paper) -> Field | None:
 
 
 def is_valid_iban(number: str) -> bool:
-    return number.isalnum() and number.isascii() and int("".join(str(int(sign, 36)) for sign in number[4:] + number[:4])) % 97 == 1
+    return (
+        number.isalnum()
+        and number.isascii()
+        and int("".join(str(int(sign, 36)) for sign in number[4:] + number[:4])) % 97 == 1
+    )
 
 
 def find_vat_number(paper: Paper, is_buyers: Callable[[Phrase], bool]) -> Field | None:
-    national = [(span, country + number) for country, pattern in _NATIONAL.items() for span, number in _matches(paper, re.compile(pattern))]
+    national = [
+        (span, country + number)
+        for country, pattern in _NATIONAL.items()
+        for span, number in _matches(paper, re.compile(pattern))
+    ]
     found = [
         (span, number)
         for span, number in (*_matches(paper, _VAT), *_matches(paper, _GSTIN), *national)
-        if not is_buyers(span.phrase) and not _IBAN.match(span.phrase.text, span.start)
-        and sum(map(str.isdigit, number)) > 6 and _is_labelled_as_the_senders(paper, span)
+        if not is_buyers(span.phrase)
+        and not _IBAN.match(span.phrase.text, span.start)
+        and sum(map(str.isdigit, number)) > 6
+        and _is_labelled_as_the_senders(paper, span)
     ]
     if not found:
         return None
     span, number = found[0]
     several = len({other for _, other in found}) > 1
-    note = f"{number} may be the buyer's VAT number." if several else f"The check digits of the VAT number {number} are wrong."
+    note = (
+        f"{number} may be the buyer's VAT number."
+        if several
+        else f"The check digits of the VAT number {number} are wrong."
+    )
     return span.field(number, not several and _is_valid_vat(number), note)
 
 

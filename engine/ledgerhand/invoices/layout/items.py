@@ -41,7 +41,11 @@ class Items:
         return tuple(self._line(figure, sign, rates) for figure in run)
 
     def _columns(self) -> Iterator[list[Figure]]:
-        rows = [[figure for figure in own if _may_be_an_item(figure)] for line, own in self._on_line.items() if not self._sums_up(line, own)]
+        rows = [
+            [figure for figure in own if _may_be_an_item(figure)]
+            for line, own in self._on_line.items()
+            if not self._sums_up(line, own)
+        ]
         amounts = [figure for row in rows for figure in row]
         slack = self._paper.usual_height * 1.2
         for edge in (lambda figure: figure.span.box.right, lambda figure: figure.span.box.left):
@@ -57,17 +61,34 @@ class Items:
     def _sums_up(self, line: PageLine, figures: Sequence[Figure]) -> bool:
         """A row of totals or of a tax table has no words of its own, and no quantity times a price."""
         meaning = self._paper.meaning(line.plain)
-        under_totals = sum(figure.role in ("net", "tax", "total", "subtotal") and figure.is_money for figure in figures) > 1
-        priced = any(_products(figures[:at], figures[at]) for at in range(len(figures))[-3:]) or (meaning.has("count") and not meaning.has("total"))
-        return (under_totals or meaning.has("total", "subtotal", "tax")) and meaning.strange < 1 + meaning.has("total") and not meaning.has("discount", "charge") and not priced
+        under_totals = (
+            sum(figure.role in ("net", "tax", "total", "subtotal") and figure.is_money for figure in figures) > 1
+        )
+        priced = any(_products(figures[:at], figures[at]) for at in range(len(figures))[-3:]) or (
+            meaning.has("count") and not meaning.has("total")
+        )
+        return (
+            (under_totals or meaning.has("total", "subtotal", "tax"))
+            and meaning.strange < 1 + meaning.has("total")
+            and not meaning.has("discount", "charge")
+            and not priced
+        )
 
     def _line(self, amount: Figure, sign: int, rates: Sequence[Decimal]) -> Line:
         others = [figure for figure in self._on_line[amount.line] if figure is not amount]
-        numbers = [figure for figure in others if not figure.is_percent and figure.span.box.left < amount.span.box.left][-6:]
+        numbers = [
+            figure for figure in others if not figure.is_percent and figure.span.box.left < amount.span.box.left
+        ][-6:]
         products = _products(numbers, amount)
         # The price is the one that looks like money, or else the later one.
-        pair = max(products, key=lambda pair: (pair[1].is_money, not pair[0].is_money, pair[0].span.box.left), default=None)
-        stated = [figure.size for figure in others if figure.size in rates and (figure.is_percent or figure not in (pair or ()))]
+        pair = max(
+            products, key=lambda pair: (pair[1].is_money, not pair[0].is_money, pair[0].span.box.left), default=None
+        )
+        stated = [
+            figure.size
+            for figure in others
+            if figure.size in rates and (figure.is_percent or figure not in (pair or ()))
+        ]
         rate = rates[0] if len(rates) == 1 else stated[-1] if stated else None
         quantity, price = (pair[0].size, pair[1].size) if pair else (None, None)
         text = self._description(amount, pair or ())
@@ -89,7 +110,11 @@ class Items:
 
 
 def _products(numbers: Sequence[Figure], amount: Figure) -> list[tuple[Figure, Figure]]:
-    return [(one, other) for one, other in permutations(numbers[-6:], 2) if abs(one.size * other.size - amount.size) <= _CENT]
+    return [
+        (one, other)
+        for one, other in permutations(numbers[-6:], 2)
+        if abs(one.size * other.size - amount.size) <= _CENT
+    ]
 
 
 def _may_be_an_item(figure: Figure) -> bool:

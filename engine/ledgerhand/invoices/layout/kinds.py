@@ -35,13 +35,28 @@ def titles(paper: Paper) -> list[Title]:
         meaning = paper.meaning(words)
         kind = next((kind for kind in ("pro_forma", "credit", *NOT_BOOKED, *BOOKED) if meaning.has(kind)), None)
         others = meaning.ideas - {kind, *BOOKED}
-        if not kind or others - _BESIDE_A_TITLE or meaning.strange > (3 if kind in BOOKED else 1) or words.strip() in ("cn", "check", "bon"):
+        if (
+            not kind
+            or others - _BESIDE_A_TITLE
+            or meaning.strange > (3 if kind in BOOKED else 1)
+            or words.strip() in ("cn", "check", "bon")
+        ):
             continue
         if kind in NOT_BOOKED and re.match(r"[a-z]{1,3}[-/]?\d", phrase.plain):  # PO123 is a number.
             continue
         size = min(phrase.height / paper.usual_height, 2.5)
-        has_value = ":" in phrase.plain or any(re.match(r"[:\W]*\w*\d", other.plain) for other in paper.right_of(phrase)[:1])
+        has_value = ":" in phrase.plain or any(
+            re.match(r"[:\W]*\w*\d", other.plain) for other in paper.right_of(phrase)[:1]
+        )
         is_label = has_value or meaning.has("date") or len(phrase.line.phrases) > 3
-        weight = 2 * size + 1.5 * (not is_label) + 0.5 * words.strip().isalpha() * phrase.text.isupper() - 0.5 * meaning.strange - 0.02 * phrase.line.index
-        found.append(Title(kind, weight - 1.2 * (kind in ("order", "conditions", "delivery_note") and size < 1.2), whole(phrase)))
+        weight = (
+            2 * size
+            + 1.5 * (not is_label)
+            + 0.5 * words.strip().isalpha() * phrase.text.isupper()
+            - 0.5 * meaning.strange
+            - 0.02 * phrase.line.index
+        )
+        found.append(
+            Title(kind, weight - 1.2 * (kind in ("order", "conditions", "delivery_note") and size < 1.2), whole(phrase))
+        )
     return sorted(found, key=lambda title: -title.weight)

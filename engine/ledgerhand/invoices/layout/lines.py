@@ -82,7 +82,10 @@ def _runs(words: list[Word]) -> Iterator[list[Word]]:
         letter = (word.box.right - word.box.left + last.right - last.left) / (len(word.text) + len(run[-1].text))
         spaces = 3 if "&" in (word.text, run[-1].text) else 1.5
         # A till prints wide letters, and spaces to match.
-        if word.box.left - last.right > max(_GAP * heights[0], spaces * letter * (word.confidence < 1)) or heights[1] > 1.6 * heights[0]:
+        if (
+            word.box.left - last.right > max(_GAP * heights[0], spaces * letter * (word.confidence < 1))
+            or heights[1] > 1.6 * heights[0]
+        ):
             yield run
             run = []
         run.append(word)

@@ -20,8 +20,33 @@ _PREFIX = re.compile(r"(?<![^ :#.°º])[A-Z]{1,4}(?:[-/]| [-/])? $")
 _CONTINUATION = re.compile(rf"(?: ?[-/] ?| )(?=[a-z_/\\.-]*\d){_PIECE}")
 _AMOUNT = re.compile(r"[\d.,]*\d[.,]\d\d")
 _TYPE_CODE = re.compile(r"\(\d{3}\)")
-_FOREIGN = ("other", "buyer", "seller", "order", "delivery", "delivery_note", "related", "date", "tax", "page", "count", "due")
-_AMOUNTS = ("total", "amount", "net", "gross", "pay", "paid", "tender", "price", "days", "payment_reference", "currency")
+_FOREIGN = (
+    "other",
+    "buyer",
+    "seller",
+    "order",
+    "delivery",
+    "delivery_note",
+    "related",
+    "date",
+    "tax",
+    "page",
+    "count",
+    "due",
+)
+_AMOUNTS = (
+    "total",
+    "amount",
+    "net",
+    "gross",
+    "pay",
+    "paid",
+    "tender",
+    "price",
+    "days",
+    "payment_reference",
+    "currency",
+)
 
 
 class Code(NamedTuple):
@@ -54,9 +79,22 @@ def score_of(code: Code, paper: Paper, is_credit: bool) -> float:
     elif has("number") and not has("reference"):
         # A bare "No." is the invoice's under its title, or beside its date.
         at, alone = code.span.line.index, code.span.end >= len(code.span.phrase.plain) - 1 and not meaning.strange
-        above = (paper.meaning(phrase.plain) for line in paper.lines[max(at - 2, 0) : at + 1] for phrase in line.phrases if len(phrase.words) < 4)
-        around = (paper.meaning(phrase.plain) for line in paper.lines[max(at - 8, 0) : at + 9] for phrase in line.phrases)
-        score = 2.9 if any(other.has("invoice", "credit", "receipt") for other in above) else 2.3 if alone and any(other.has("date", "issued") for other in around) else 1.5
+        above = (
+            paper.meaning(phrase.plain)
+            for line in paper.lines[max(at - 2, 0) : at + 1]
+            for phrase in line.phrases
+            if len(phrase.words) < 4
+        )
+        around = (
+            paper.meaning(phrase.plain) for line in paper.lines[max(at - 8, 0) : at + 9] for phrase in line.phrases
+        )
+        score = (
+            2.9
+            if any(other.has("invoice", "credit", "receipt") for other in above)
+            else 2.3
+            if alone and any(other.has("date", "issued") for other in around)
+            else 1.5
+        )
     else:
         score = 1.2 * has("reference")
     return score - meaning.strange * 0.7 - code.below * 0.2 - (len(code.text) < 3) * 0.5
@@ -66,15 +104,29 @@ def invoice_number(paper: Paper, codes: list[Code], is_credit: bool) -> tuple[Fi
     scored = [(score, code) for code in codes if (score := score_of(code, paper, is_credit)) > 0.9]
     if not scored:
         return None, []
-    score, best = max(scored, key=lambda pair: (round(pair[0] - 0.3 * (pair[1].span.line.page - paper.pages[0].number), 1), -pair[1].span.line.index))
+    score, best = max(
+        scored,
+        key=lambda pair: (
+            round(pair[0] - 0.3 * (pair[1].span.line.page - paper.pages[0].number), 1),
+            -pair[1].span.line.index,
+        ),
+    )
     key = letters(best.text)
-    rivals = [code.text for other, code in scored if other > score - 0.3 and key not in letters(code.text) and letters(code.text) not in key]
+    rivals = [
+        code.text
+        for other, code in scored
+        if other > score - 0.3 and key not in letters(code.text) and letters(code.text) not in key
+    ]
     repeated = letters(paper.plain).count(key) > 1 and len(key) > 4
     if rivals:
         reason = f"The invoice number may be {best.text} or {rivals[0]}."
     elif score < 2 and not (score > 1.3 and repeated):
         reason = f"{best.text} is not clearly labelled as the invoice number."
-    elif best.span.confidence < 1 and not repeated and (best.span.confidence < CLEAR or re.search(r"\d[OIl]|[OIl]\d{2}", best.text[1:])):
+    elif (
+        best.span.confidence < 1
+        and not repeated
+        and (best.span.confidence < CLEAR or re.search(r"\d[OIl]|[OIl]\d{2}", best.text[1:]))
+    ):
         reason = f"The invoice number, {best.text}, is hard to read."
     else:
         return best.span.field(best.text, True), []
@@ -83,7 +135,13 @@ def invoice_number(paper: Paper, codes: list[Code], is_credit: bool) -> tuple[Fi
 
 def labelled(codes: list[Code], idea: str) -> Field | None:
     """The order number or the payment reference."""
-    fitting = [code for code in codes if code.meaning.has(idea) and not code.meaning.has("date", "total", "amount", "count", "delivery") and len(code.text) > 2]
+    fitting = [
+        code
+        for code in codes
+        if code.meaning.has(idea)
+        and not code.meaning.has("date", "total", "amount", "count", "delivery")
+        and len(code.text) > 2
+    ]
     if idea == "order":
         fitting = [code for code in fitting if code.meaning.strange < 2]
     best = min(fitting, key=lambda code: (code.meaning.strange, not code.meaning.has("number", "buyer")), default=None)
@@ -97,15 +155,32 @@ def _in_phrase(paper: Paper, phrase: Phrase) -> Iterator[Code]:
     end = 0
     while found:
         start, stop = found.span()
-        labelled = has_words(plain[end:start]) or any(paper.meaning(other.plain).ideas for other in paper.left_of(phrase)[:1])
+        labelled = has_words(plain[end:start]) or any(
+            paper.meaning(other.plain).ideas for other in paper.left_of(phrase)[:1]
+        )
         if not labelled and (glued := _GLUED_LABEL.match(found[0])) and paper.meaning(glued[0]).ideas:
             start += glued.end()
-        elif (prefix := _PREFIX.search(phrase.text, end, start)) and not paper.meaning(plain[prefix.start() : start]).has("number", "invoice", "reference", "order", "on", "tax"):
+        elif (prefix := _PREFIX.search(phrase.text, end, start)) and not paper.meaning(
+            plain[prefix.start() : start]
+        ).has("number", "invoice", "reference", "order", "on", "tax"):
             start = prefix.start()
-        while (more := _CONTINUATION.match(plain, stop)) and not _AMOUNT.fullmatch(more[0].strip()) and not any(day.start <= more.end() - 1 < day.end for day in dates):
+        while (
+            (more := _CONTINUATION.match(plain, stop))
+            and not _AMOUNT.fullmatch(more[0].strip())
+            and not any(day.start <= more.end() - 1 < day.end for day in dates)
+        ):
             stop = more.end()
-        is_date = any(day.start <= start and stop <= day.end + 9 and start < day.end for day in dates) and not (plain[start:stop].isdigit() and not parse_dates(plain[start:stop]) and not any(day.start <= start < day.end for day in dates))
-        if not is_date and not _AMOUNT.fullmatch(plain[start:stop]) and stop - start < 45 and plain[stop : stop + 2].strip()[:1] != "%":
+        is_date = any(day.start <= start and stop <= day.end + 9 and start < day.end for day in dates) and not (
+            plain[start:stop].isdigit()
+            and not parse_dates(plain[start:stop])
+            and not any(day.start <= start < day.end for day in dates)
+        )
+        if (
+            not is_date
+            and not _AMOUNT.fullmatch(plain[start:stop])
+            and stop - start < 45
+            and plain[stop : stop + 2].strip()[:1] != "%"
+        ):
             yield from _with_labels(paper, Span(phrase, start, stop), plain[end:start])
         end = stop
         found = _WITH_DIGIT.search(plain, stop)
@@ -117,7 +192,11 @@ def _with_labels(paper: Paper, span: Span, before: str) -> Iterator[Code]:
     leads = span.start == len(before)
     if has_words(before) or before.strip(" .:") == "n":
         # "Invoice | No. 17"
-        if leads and paper.meaning(before).only("number") and paper.meaning(beside).only("invoice", "credit", "receipt", "order", "buyer"):
+        if (
+            leads
+            and paper.meaning(before).only("number")
+            and paper.meaning(beside).only("invoice", "credit", "receipt", "order", "buyer")
+        ):
             before = f"{beside} {before}"
         yield Code(span, before, paper.meaning(before), False)
     elif leads:
@@ -126,8 +205,12 @@ def _with_labels(paper: Paper, span: Span, before: str) -> Iterator[Code]:
         if meaning.ideas:
             yield Code(span, label, meaning, False)
         above = next(paper.header_of(span), None)
-        if above and not re.search(r"\d", above.plain) and (not meaning.ideas or meaning.strange or len(span.line.phrases) > 2):
+        if (
+            above
+            and not re.search(r"\d", above.plain)
+            and (not meaning.ideas or meaning.strange or len(span.line.phrases) > 2)
+        ):
             header = paper.part_over(above, span.box)
             value_beside = any(re.search(r"\d", other.plain) for other in paper.right_of(above)[:1])
-            if span.end >= len(span.phrase.plain) - 1 and not value_beside or len(above.line.phrases) > 2:
+            if (span.end >= len(span.phrase.plain) - 1 and not value_beside) or len(above.line.phrases) > 2:
                 yield Code(span, header, paper.meaning(header), True)

@@ -13,7 +13,9 @@ from ledgerhand.invoices.values import currency_codes
 from ledgerhand.invoices.values.locales import locales
 from ledgerhand.invoices.values.text import letters
 
-_STATES = "A[KLRZ]|C[AOT]|D[CE]|FL|GA|HI|I[ADLN]|K[SY]|LA|M[ADEINOST]|N[CDEHJMVY]|O[HKR]|PA|RI|S[CD]|T[NX]|UT|V[AT]|W[AIVY]"
+_STATES = (
+    "A[KLRZ]|C[AOT]|D[CE]|FL|GA|HI|I[ADLN]|K[SY]|LA|M[ADEINOST]|N[CDEHJMVY]|O[HKR]|PA|RI|S[CD]|T[NX]|UT|V[AT]|W[AIVY]"
+)
 _MARKS = {
     "US": rf"[a-z],? (?:{_STATES}),? \d{{5}}(?:-\d{{4}})?(?!\d| [A-Z][a-zäöü]+$)|\bU\.?S\.?A\b|\bEIN\b",
     "GB": r"\b[A-Z]{1,2}\d[A-Z\d]? \d[ABD-HJLNP-UW-Z]{2}\b|\.co\.uk\b|\bUK\b|\+44\b",
@@ -43,13 +45,22 @@ class Origin:
         """Of both parties."""
         text = "\n".join(phrase.text for phrase in self._paper.phrases)
         marked = {found.lastgroup or "" for found in _MARK.finditer(text)}
-        endings = (letters(part) for phrase in self._paper.phrases if len(phrase.plain) < 90 for part in re.split(r"[,\d]| - ", phrase.plain)[-2:])
+        endings = (
+            letters(part)
+            for phrase in self._paper.phrases
+            if len(phrase.plain) < 90
+            for part in re.split(r"[,\d]| - ", phrase.plain)[-2:]
+        )
         return self._own | marked | {country for name in endings if (country := locales().countries.get(name))}
 
     @cached_property
     def is_english(self) -> bool:
         languages = vocabulary().languages
-        counts = Counter(languages.get(word) for word in words_of(self._paper.plain[:6000]) if len(word) > 3 and word not in ("total", "date", "client", "description", "reference", "page"))
+        counts = Counter(
+            languages.get(word)
+            for word in words_of(self._paper.plain[:6000])
+            if len(word) > 3 and word not in ("total", "date", "client", "description", "reference", "page")
+        )
         return counts["en"] * 2 >= counts.total() - counts[None]
 
     def day_first(self, currency: str | None) -> bool | None:
@@ -62,20 +73,37 @@ class Origin:
                 return orders.pop()
             if orders:
                 return None
-        return None if currency in ("CAD", "PHP") else True if currency not in (None, "USD") or re.search(r"\b(gst|vat)\b", self._paper.plain) and not currency else None
+        return (
+            None
+            if currency in ("CAD", "PHP")
+            else True
+            if currency not in (None, "USD") or (re.search(r"\b(gst|vat)\b", self._paper.plain) and not currency)
+            else None
+        )
 
     def currency(self, total: Figure | None) -> tuple[Field | None, list[Doubt]]:
         codes, span = self._stated(total)
         if not codes:
-            customary = {locales().money[country] for country in self._own or self.countries if country in locales().money}
+            customary = {
+                locales().money[country] for country in self._own or self.countries if country in locales().money
+            }
             note = "The invoice names no currency. This one is its country's."
             return Field(customary.pop(), False, note=note) if len(customary) == 1 else None, []
         if len(codes) > 1:
             named = {code for own, _ in self._mentions for code in own if len(own) == 1}
             spelled = {code for found in _SPELLED_OUT.findall(self._paper.plain) for code in currency_codes(found)}
-            own, local = ({locales().money.get(country) for country in countries} for countries in (self._own, self.countries))
-            codes = next((fit for among in (named | spelled, own, local) if (fit := tuple(c for c in codes if c in among))), codes)
-        doubts = [] if len(codes) == 1 else [Doubt(f"The currency may be {codes[0]} or {codes[1]}: its sign stands for both.", "currency")]
+            own, local = (
+                {locales().money.get(country) for country in countries} for countries in (self._own, self.countries)
+            )
+            codes = next(
+                (fit for among in (named | spelled, own, local) if (fit := tuple(c for c in codes if c in among))),
+                codes,
+            )
+        doubts = (
+            []
+            if len(codes) == 1
+            else [Doubt(f"The currency may be {codes[0]} or {codes[1]}: its sign stands for both.", "currency")]
+        )
         return span.field(codes[0], not doubts) if span else Field(codes[0], not doubts), doubts
 
     def _stated(self, total: Figure | None) -> tuple[tuple[str, ...], Span | None]:
@@ -87,15 +115,26 @@ class Origin:
                 return fitting[0]
         for codes, span in self._mentions:
             labels = [span.phrase, *self._paper.left_of(span.phrase)[:1], *list(self._paper.column(span, -1))[:1]]
-            if any((meaning := self._paper.meaning(label.plain)).has("currency") and not meaning.has("tax") for label in labels):
+            if any(
+                (meaning := self._paper.meaning(label.plain)).has("currency") and not meaning.has("tax")
+                for label in labels
+            ):
                 return codes, span
         counts = Counter(codes for codes, _ in self._mentions)
         return next((pair for pair in self._mentions if pair[0] == counts.most_common(1)[0][0]), ((), None))
 
     @cached_property
     def _mentions(self) -> list[tuple[tuple[str, ...], Span]]:
-        priced = {(figure.span.phrase, figure.currency) for figure in self._figures if figure.currency and figure.size.as_tuple().exponent == -2}
-        priced |= {(figure.span.phrase, figure.currency) for figure in self._figures if figure.currency and figure.role not in ("", "other")}
+        priced = {
+            (figure.span.phrase, figure.currency)
+            for figure in self._figures
+            if figure.currency and figure.size.as_tuple().exponent == -2
+        }
+        priced |= {
+            (figure.span.phrase, figure.currency)
+            for figure in self._figures
+            if figure.currency and figure.role not in ("", "other")
+        }
         mentions = []
         for phrase in self._paper.phrases:
             for sign in _SIGN.finditer(phrase.plain):
@@ -103,6 +142,14 @@ class Origin:
                     # Letters are a currency only beside an amount, alone, or in a label.
                     plain_enough = not sign[0].isalpha() or sign[0] in _UNMISTAKABLE
                     in_label = len(sign[0]) == 3 or sign[0] in ("rm", "zl", "rs", "kr")
-                    if plain_enough or (phrase, codes) in priced or (in_label and self._paper.meaning(phrase.plain).strange < 2 and not re.search(r"\d", phrase.plain)):
+                    if (
+                        plain_enough
+                        or (phrase, codes) in priced
+                        or (
+                            in_label
+                            and self._paper.meaning(phrase.plain).strange < 2
+                            and not re.search(r"\d", phrase.plain)
+                        )
+                    ):
                         mentions.append((codes, Span(phrase, *sign.span())))
         return mentions

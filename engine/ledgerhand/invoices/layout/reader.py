@@ -31,16 +31,30 @@ def read_paper(paper: Paper, document: Document, home: Path) -> Reading:
     named = titles(paper)
     title = named[0] if named else None
     bookable = next((other for other in named if other.kind in BOOKED), None)
-    if title and title.kind in NOT_BOOKED and title.weight < _A_HEADING and title.kind in ("order", "delivery_note", "conditions"):
+    if (
+        title
+        and title.kind in NOT_BOOKED
+        and title.weight < _A_HEADING
+        and title.kind in ("order", "delivery_note", "conditions")
+    ):
         title = bookable  # Invoices refer to these.
-    if title and title.kind in NOT_BOOKED and not (bookable and bookable.weight > title.weight - 0.6 and title.kind != "pro_forma"):
+    if (
+        title
+        and title.kind in NOT_BOOKED
+        and not (bookable and bookable.weight > title.weight - 0.6 and title.kind != "pro_forma")
+    ):
         return _rejected(blank, f"It is {NOT_BOOKED[title.kind]}, which is not booked.")
     credit = next((other for other in named if other.kind == "credit"), None)
     is_credit = bool(credit and bookable and credit.weight > bookable.weight - 1)
     figures, codes, days = find_figures(paper), numbers.find_codes(paper), find_days(paper)
     totals = TotalsSearch(paper, figures).best(is_credit)
     if not bookable and not (totals.total and totals.total.role in ("total", "due")):
-        return _rejected(blank, "Nothing on it says that it is an invoice, and it has no total." if paper.lines else "No text was found on it.")
+        return _rejected(
+            blank,
+            "Nothing on it says that it is an invoice, and it has no total."
+            if paper.lines
+            else "No text was found on it.",
+        )
     parties = Parties(paper)
     found: dict[str, Field | None] = {
         **totals.fields,
@@ -59,12 +73,27 @@ def read_paper(paper: Paper, document: Document, home: Path) -> Reading:
     clues = Clues(name, frozenset({*registered, *parties.domains, *parties.postcodes}))
     lesson = recall(clues, home)
     currency = str(found["currency"].value) if found["currency"] else None
-    dates = read_dates(paper, days, origin.day_first(currency) if lesson.day_first is None else lesson.day_first, is_credit)
-    kind = _kind(paper, bookable, figures, is_credit or bool(totals.total and totals.fields["total"].value < 0), bool(found["number"] and found["number"].sure))  # type: ignore[operator]
+    dates = read_dates(
+        paper, days, origin.day_first(currency) if lesson.day_first is None else lesson.day_first, is_credit
+    )
+    kind = _kind(
+        paper,
+        bookable,
+        figures,
+        is_credit or bool(totals.total and totals.fields["total"].value < 0),
+        bool(found["number"] and found["number"].sure),
+    )  # type: ignore[operator]
     found |= dates.fields | {"kind": Field(kind, True)}
     if "reverse_charge" in paper.ideas and "tax" in totals.fields and not totals.fields["tax"].value:
         found["tax_treatment"] = Field("reverse_charge", True)
-    doubts = [*about_supplier, *about_number * (kind != "receipt"), *dates.doubts, *about_currency, *totals.doubts, *_hidden(paper, figures)]
+    doubts = [
+        *about_supplier,
+        *about_number * (kind != "receipt"),
+        *dates.doubts,
+        *about_currency,
+        *totals.doubts,
+        *_hidden(paper, figures),
+    ]
     if title and title.kind in NOT_BOOKED:
         doubts.append(Doubt(f"It may be {NOT_BOOKED[title.kind]} rather than an invoice.", "kind"))
     elif not bookable and kind != "receipt":
@@ -90,15 +119,23 @@ def _kind(paper: Paper, title: Title | None, figures: Sequence[Figure], is_negat
     page: Page = paper.pages[0]
     roles = {figure.role for figure in figures if figure.is_money}
     text_width = max(phrase.box.right for phrase in paper.phrases) - min(phrase.box.left for phrase in paper.phrases)
-    from_a_till = "change" in roles or ("tender" in roles and text_width < 45 * paper.usual_height) or page.width < _NARROW * page.height
-    return "receipt" if (title and title.kind == "receipt") or (from_a_till and not (is_numbered and title)) else "invoice"
+    from_a_till = (
+        "change" in roles
+        or ("tender" in roles and text_width < 45 * paper.usual_height)
+        or page.width < _NARROW * page.height
+    )
+    return (
+        "receipt" if (title and title.kind == "receipt") or (from_a_till and not (is_numbered and title)) else "invoice"
+    )
 
 
 def _hidden(paper: Paper, figures: Sequence[Figure]) -> Iterator[Doubt]:
     """Text that a person cannot see is never read, but it can be a sign of tampering."""
     text = " ".join(word.text for page in paper.pages for word in page.hidden)
     visible = {letters(figure.span.text) for figure in figures}
-    amounts = [amount for amount in re.findall(r"\d[\d.,]*[.,]\d\d\b(?![.,]\d)", text) if letters(amount) not in visible]
+    amounts = [
+        amount for amount in re.findall(r"\d[\d.,]*[.,]\d\d\b(?![.,]\d)", text) if letters(amount) not in visible
+    ]
     if amounts:
         yield Doubt(f"It holds hidden text with an amount, {amounts[0][:20]}, that the page does not show.")
     elif mentions(fold(text), "instructions") and len(text.split()) > 3:
@@ -108,4 +145,7 @@ def _hidden(paper: Paper, figures: Sequence[Figure]) -> Iterator[Doubt]:
 def _spots(figures: Sequence[Figure], codes: Sequence[numbers.Code], days: Sequence[Day]) -> tuple[Spot, ...]:
     amounts = [figure for figure in figures if figure.is_money]
     seen = [*days[:50], *codes[:100], *amounts[-(_MOST_SPOTS - 150) :]]
-    return tuple(Spot(re.sub(r"\d", "", letters(each.label)), each.span.text, each.span.line.page, each.span.box) for each in seen)
+    return tuple(
+        Spot(re.sub(r"\d", "", letters(each.label)), each.span.text, each.span.line.page, each.span.box)
+        for each in seen
+    )

@@ -25,7 +25,9 @@ class _Sheet:
         named = titles(paper)
         self.title = named[0] if named else None
         is_credit = bool(self.title and self.title.kind == "credit")
-        scored = [(numbers.score_of(code, paper, is_credit), -at, code) for at, code in enumerate(numbers.find_codes(paper))]
+        scored = [
+            (numbers.score_of(code, paper, is_credit), -at, code) for at, code in enumerate(numbers.find_codes(paper))
+        ]
         score, _, code = max(scored, default=(0, 0, None))
         self.number = letters(code.text) if code and score > 2.4 else ""
         counted = _PAGE_NUMBER.search(paper.plain)
@@ -34,7 +36,9 @@ class _Sheet:
     @property
     def is_complete(self) -> bool:
         totals = (figure for figure in find_figures(self._paper) if figure.is_money and not figure.by_header)
-        return any(figure.role in ("total", "due") and figure.weight >= 2 for figure in totals) and bool(find_days(self._paper))
+        return any(figure.role in ("total", "due") and figure.weight >= 2 for figure in totals) and bool(
+            find_days(self._paper)
+        )
 
 
 class Part(NamedTuple):
@@ -62,7 +66,11 @@ def _begins_another(sheet: _Sheet, group: list[_Sheet]) -> bool:
     if number and sheet.number:
         return number not in sheet.number and sheet.number not in number and (bool(sheet.title) or sheet.is_complete)
     titled = sheet.title and sheet.title.kind in BOOKED
-    return bool(titled or sheet.page.scanned or sheet.position == 1) and sheet.is_complete and any(earlier.is_complete for earlier in group)
+    return (
+        bool(titled or sheet.page.scanned or sheet.position == 1)
+        and sheet.is_complete
+        and any(earlier.is_complete for earlier in group)
+    )
 
 
 def _is_attachment(sheet: _Sheet) -> bool:
@@ -72,7 +80,13 @@ def _is_attachment(sheet: _Sheet) -> bool:
 def _part(group: list[_Sheet]) -> Part:
     own = [sheet for sheet in group if not _is_attachment(sheet)]
     # A covering letter is not the invoice, and a quotation's later pages are none either.
-    start = next((at for at, sheet in enumerate(own) if sheet.title and sheet.title.kind in BOOKED and sheet.number), None)
-    own = group if not own or (start is None and _is_attachment(group[0])) else own[start if start and not own[0].title else 0 :]
+    start = next(
+        (at for at, sheet in enumerate(own) if sheet.title and sheet.title.kind in BOOKED and sheet.number), None
+    )
+    own = (
+        group
+        if not own or (start is None and _is_attachment(group[0]))
+        else own[start if start and not own[0].title else 0 :]
+    )
     lines: list[list[Line]] = [sheet.lines for sheet in own]
     return Part(Paper([sheet.page for sheet in own], lines), tuple(sheet.page.number for sheet in group))

@@ -34,7 +34,9 @@ class Taxes:
         self.sums: dict[Decimal, tuple[_Row, ...]] = {}
         last = [row for row in self.rows if row.tax.size][-_LAST_ROWS:]
         groups = [group for count in range(1, _MOST_PARTS + 1) for group in combinations(last, count)]
-        for group in sorted(groups, key=lambda group: (not all(row.base for row in group), not all(row.rate for row in group))):
+        for group in sorted(
+            groups, key=lambda group: (not all(row.base for row in group), not all(row.rate for row in group))
+        ):
             self.sums.setdefault(sum((row.tax.size for row in group), Decimal(0)), group)
 
     def parts(self, net: Decimal, tax: Decimal) -> tuple[TaxPart, ...]:
@@ -71,7 +73,11 @@ class Taxes:
         proven = [
             _Row(tax, rate.size, base.size)
             for tax in amounts
-            if tax.size and (tax.role == "tax" or (tax.role in ("", "total", "net") and (percents or any(f.role == "tax" for f in line))))
+            if tax.size
+            and (
+                tax.role == "tax"
+                or (tax.role in ("", "total", "net") and (percents or any(f.role == "tax" for f in line)))
+            )
             for rate in rates
             for base in amounts
             if len({tax, rate, base}) == 3 and rate.size and fits(base.size, rate.size, tax.size)
@@ -79,7 +85,11 @@ class Taxes:
         if proven:
             yield from {row.tax: row for row in proven}.values()
             return
-        for tax in (figure for figure in line if figure.role == "tax" and figure.weight > 1 and (figure.is_money or figure is line[-1])):
+        for tax in (
+            figure
+            for figure in line
+            if figure.role == "tax" and figure.weight > 1 and (figure.is_money or figure is line[-1])
+        ):
             rate = percents[0].size if len(percents) == 1 else None
             bases = [size for size in self._sizes if rate and tax.size and fits(size, rate, tax.size)]
             yield _Row(tax, rate, bases[0] if len(bases) == 1 else None)
@@ -87,5 +97,9 @@ class Taxes:
 
 def fits(base: Decimal, rate: Decimal, tax: Decimal) -> bool:
     """Tax that was rounded line by line can be a few cents out."""
-    slack = Decimal("0.5") if tax == int(tax) and base == int(base) and tax > 50 else Decimal("0.011") + min(tax / 2000, Decimal("0.04"))
+    slack = (
+        Decimal("0.5")
+        if tax == int(tax) and base == int(base) and tax > 50
+        else Decimal("0.011") + min(tax / 2000, Decimal("0.04"))
+    )
     return abs(base * rate / _HUNDRED - tax) <= slack

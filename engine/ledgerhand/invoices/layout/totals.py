@@ -50,16 +50,29 @@ class TotalsSearch:
 
     def __init__(self, paper: Paper, figures: Sequence[Figure]) -> None:
         self._paper = paper
-        self._figures = [f for f in figures if not f.is_percent and (f.is_money or (f.role not in ("", "other") and f.weight >= _STRONG and f.size < 10**8))]
+        self._figures = [
+            f
+            for f in figures
+            if not f.is_percent
+            and (f.is_money or (f.role not in ("", "other") and f.weight >= _STRONG and f.size < 10**8))
+        ]
         if sum(figure.is_money for figure in self._figures) > 2:
-            self._figures = [f for f in self._figures if f.is_money or f.span.phrase is f.line.phrases[-1] and f.span.text == f.span.phrase.text]
+            self._figures = [
+                f
+                for f in self._figures
+                if f.is_money or (f.span.phrase is f.line.phrases[-1] and f.span.text == f.span.phrase.text)
+            ]
         self._showing: dict[Decimal, list[Figure]] = defaultdict(list)
         self._with_role: dict[str, list[Figure]] = defaultdict(list)
         for figure in self._figures:
             self._showing[figure.size].append(figure)
             self._with_role[figure.role].append(figure)
-        self._ends = [figure for role in ("total", "due") for figure in self._with_role[role] if figure.weight >= _STRONG]
-        self._taxes = Taxes([figure for figure in figures if figure.is_percent or not figure.is_money or figure.size in self._showing])
+        self._ends = [
+            figure for role in ("total", "due") for figure in self._with_role[role] if figure.weight >= _STRONG
+        ]
+        self._taxes = Taxes(
+            [figure for figure in figures if figure.is_percent or not figure.is_money or figure.size in self._showing]
+        )
         self._items = Items(paper, self._figures if len(self._figures) > 3000 else figures)
 
     def best(self, is_credit: bool) -> Totals:
@@ -83,18 +96,32 @@ class TotalsSearch:
 
     def _lines(self, best: _Reading, total: Figure, sign: int, rates: Sequence[Decimal]) -> tuple[Line, ...]:
         """Those that make the net or the total. Where they make a subtotal, one more line has the difference."""
-        subtotals = [figure.size for role in ("subtotal", "net") for figure in self._with_role[role] if figure.weight > 1.2 and not figure.by_header]
+        subtotals = [
+            figure.size
+            for role in ("subtotal", "net")
+            for figure in self._with_role[role]
+            if figure.weight > 1.2 and not figure.by_header
+        ]
         targets = [best.net, best.total - best.rounding, *subtotals[-3:] * self._follows_from_subtotal(best.net)]
-        run, target = max(((self._items.making(amount), amount) for amount in targets), key=lambda pair: len(pair[0]) * (total not in pair[0]))
+        run, target = max(
+            ((self._items.making(amount), amount) for amount in targets),
+            key=lambda pair: len(pair[0]) * (total not in pair[0]),
+        )
         lines = self._items.lines(run, sign, rates) if total not in run else ()
         rest = Line("Discounts and charges", sign * (best.net - target), tax_rate=rates[0] if len(rates) == 1 else None)
         return (*lines, rest) if lines and target not in targets[:2] else lines
 
     def _candidates(self) -> list[Decimal]:
         labelled = sorted(self._showing, key=lambda size: (-self._weight(size, "total", "due"), -size))
-        largest = sorted((size for size, own in self._showing.items() if any(f.role != "other" for f in own)), reverse=True)
+        largest = sorted(
+            (size for size, own in self._showing.items() if any(f.role != "other" for f in own)), reverse=True
+        )
         sizes = [*(size for size in labelled[:_MOST_TOTALS] if self._weight(size, "total", "due")), *largest[:5]]
-        return [size for size in dict.fromkeys(sizes) if size or len(self._showing) == 1 or self._weight(size, "total") > _STRONG]
+        return [
+            size
+            for size in dict.fromkeys(sizes)
+            if size or len(self._showing) == 1 or self._weight(size, "total") > _STRONG
+        ]
 
     def _readings(self, total: Decimal) -> Iterator[_Reading]:
         base = self._standing(total)
@@ -111,18 +138,30 @@ class TotalsSearch:
             if not tax:
                 yield _Reading(base + 0.5 + shown * 0.5 - bool(rounding) * 0.1, total, tax, rounding)
             elif (label or summed or (parts and shown)) and (shown or parts or label >= _STRONG):
-                score = max(label, 1.5 * summed) * (1 if shown or parts else 0.5) + shown + 2.5 * bool(parts) + 2 * bool(shown)
+                score = (
+                    max(label, 1.5 * summed) * (1 if shown or parts else 0.5)
+                    + shown
+                    + 2.5 * bool(parts)
+                    + 2 * bool(shown)
+                )
                 yield _Reading(base + score, total, tax, rounding, parts, bool(shown))
 
     def _standing(self, total: Decimal) -> float:
         """What speaks for this being the total, apart from its net and tax."""
         own = self._weight(total, "total")
         score = max(own, self._weight(total, "due") - 0.3) * 1.5 + min(self._witnesses(total) - 1, 2) * 0.5
-        score += 1.5 * self._is_settled(total) - 2 * (not own and self._weight(total, "net", "subtotal", "tax", "carried") >= _STRONG)
+        score += 1.5 * self._is_settled(total) - 2 * (
+            not own and self._weight(total, "net", "subtotal", "tax", "carried") >= _STRONG
+        )
         last = self._showing[total][0].line.index
         if any(f.size - total in self._roundings(f.size)[1:] and f.line.index > last for f in self._ends):
             return score - 6  # It is the sum before rounding.
-        larger = [f.weight for role in ("total", "due") for f in self._with_role[role] if f.size > total + 1 and f.weight >= 1.7]
+        larger = [
+            f.weight
+            for role in ("total", "due")
+            for f in self._with_role[role]
+            if f.size > total + 1 and f.weight >= 1.7
+        ]
         return score - max(larger, default=0) * 0.9
 
     def _roundings(self, total: Decimal) -> list[Decimal]:
@@ -145,9 +184,19 @@ class TotalsSearch:
     @cached_property
     def _adjusted(self) -> set[Decimal]:
         """What the subtotals come to with some of the discounts and charges."""
-        changes = [figure.size * (-1 if role == "discount" else 1) for role in ("discount", "charge") for figure in self._with_role[role][-3:] if figure.size]
+        changes = [
+            figure.size * (-1 if role == "discount" else 1)
+            for role in ("discount", "charge")
+            for figure in self._with_role[role][-3:]
+            if figure.size
+        ]
         starts = {figure.size for role in ("subtotal", "net") for figure in self._with_role[role][-4:]}
-        return {start + sum(chosen) for chosen in product(*((ZERO, change) for change in changes)) if any(chosen) for start in starts}
+        return {
+            start + sum(chosen)
+            for chosen in product(*((ZERO, change) for change in changes))
+            if any(chosen)
+            for start in starts
+        }
 
     def _is_settled(self, total: Decimal) -> bool:
         """What was paid, less the change, or with what is left to pay, comes to it."""
@@ -164,33 +213,63 @@ class TotalsSearch:
         repeated = self._witnesses(total) > 1 or self._is_settled(total) or len(self._items.making(total)) > 1
         alone = len(self._showing) == 1 or label >= _STRONG
         rivals = [other.total for other in readings if other.total != total and other.score > best.score - 1]
-        rivals += [f.size for f in self._with_role["total"] if f.weight >= 2.5 and not f.by_header and f.size > total + 1 and not (computed and label >= f.weight)]
-        rivals += [f.size for f in self._with_role["due"] if f.weight >= _STRONG and f.size and not self._explains(best, f)]
-        if rivals := [size for size in rivals if abs(size - total) not in self._roundings(total) and not self._is_converted(figure, size)]:
+        rivals += [
+            f.size
+            for f in self._with_role["total"]
+            if f.weight >= 2.5 and not f.by_header and f.size > total + 1 and not (computed and label >= f.weight)
+        ]
+        rivals += [
+            f.size for f in self._with_role["due"] if f.weight >= _STRONG and f.size and not self._explains(best, f)
+        ]
+        if rivals := [
+            size
+            for size in rivals
+            if abs(size - total) not in self._roundings(total) and not self._is_converted(figure, size)
+        ]:
             yield Doubt(f"The total may be {show_amount(total)} or {show_amount(rivals[0])}.", "total")
-        elif not (computed and (label or best.parts) or (repeated and label >= 1) or (alone and figure.span.confidence == 1)):
+        elif not (
+            (computed and (label or best.parts)) or (repeated and label >= 1) or (alone and figure.span.confidence == 1)
+        ):
             legible = "Nothing else on the page confirms" if label else "No label says which amount is the total. Check"
             yield Doubt(f"{legible} the total, {show_amount(total)}.", "total")
-        elif not computed and max(other.span.confidence for other in self._showing[total]) < CLEAR and not self._is_settled(total):
+        elif (
+            not computed
+            and max(other.span.confidence for other in self._showing[total]) < CLEAR
+            and not self._is_settled(total)
+        ):
             yield Doubt(f"The total, {show_amount(total)}, is hard to read.", "total")
 
     def _explains(self, best: _Reading, due: Figure) -> bool:
         """Whether the sum to pay differs from the total for a reason that the page gives."""
         gap = abs(best.total - due.size)
-        reasons = [f.size for role in ("paid", "tender", "withheld", "carried", "discount", "rounding", "other") for f in self._with_role[role][-4:]]
+        reasons = [
+            f.size
+            for role in ("paid", "tender", "withheld", "carried", "discount", "rounding", "other")
+            for f in self._with_role[role][-4:]
+        ]
         pairs = {abs(one + sign * other) for one in reasons for other in reasons for sign in (1, -1)}
-        lesser = due.size < best.total and (best.adds_up or bool(best.parts)) and self._weight(best.total, "total") >= _STRONG
+        lesser = (
+            due.size < best.total
+            and (best.adds_up or bool(best.parts))
+            and self._weight(best.total, "total") >= _STRONG
+        )
         return not gap or gap in reasons or gap in pairs or lesser or due.by_header or gap == best.tax
 
     def _is_converted(self, total: Figure, size: Decimal) -> bool:
-        return any(other.currency and total.currency and other.currency != total.currency for other in self._showing[size])
+        return any(
+            other.currency and total.currency and other.currency != total.currency for other in self._showing[size]
+        )
 
     def _net_and_tax(self, found: Totals, best: _Reading, sign: int) -> None:
         net, tax = best.net, best.tax
         stated = [f for role in ("net", "subtotal") for f in self._with_role[role] if f.weight >= _STRONG]
         levied = [f for f in self._with_role["tax"] if f.size and f.weight >= _STRONG and f.size < best.total]
         proven = best.adds_up or bool(best.parts) or (tax == 0 and (not levied or self._weight(net, "net") >= _STRONG))
-        if not (best.adds_up or net in self._showing and proven) and stated and not any(f.size in (net, best.total) for f in stated):
+        if (
+            not (best.adds_up or (net in self._showing and proven))
+            and stated
+            and not any(f.size in (net, best.total) for f in stated)
+        ):
             printed = max(stated, key=lambda figure: (figure.weight, figure.line.index))
             if tax or levied or not (printed.by_header or self._follows_from_subtotal(net)):
                 # The page's own net contradicts the total. Both are given, and the check of the sums says so.
@@ -198,8 +277,13 @@ class TotalsSearch:
                 self._set(found, "tax", levied[-1].size if levied and not tax else tax or ZERO, sign, False)
                 return
         if tax is None:
-            taxed = levied or any(self._taxes.rates - {ZERO}) and "tax" in self._paper.ideas
-            untaxed = self._paper.ideas & {"reverse_charge", "exempt"} or ZERO in self._taxes.rates or self._weight(net, "net") >= _STRONG or "tax" not in self._paper.ideas
+            taxed = levied or (any(self._taxes.rates - {ZERO}) and "tax" in self._paper.ideas)
+            untaxed = (
+                self._paper.ideas & {"reverse_charge", "exempt"}
+                or ZERO in self._taxes.rates
+                or self._weight(net, "net") >= _STRONG
+                or "tax" not in self._paper.ideas
+            )
             if levied:
                 found.doubts.append(Doubt(f"The tax, {show_amount(levied[-1].size)}, does not fit the total.", "tax"))
             if taxed or not untaxed or not self._net_evidence(net) >= 1.2:
@@ -225,14 +309,18 @@ class TotalsSearch:
     def _set(self, found: Totals, name: str, size: Decimal, sign: int, sure: bool) -> None:
         figure = self._figure(size, *(("net", "subtotal") if name == "net" else (name,)))
         value = sign * size if size else round(size, 2)
-        found.fields[name] = figure.span.field(value, sure) if figure and (size or figure.role == name) else Field(value, sure)
+        found.fields[name] = (
+            figure.span.field(value, sure) if figure and (size or figure.role == name) else Field(value, sure)
+        )
 
     def _is_negative(self, total: Decimal, figure: Figure) -> bool:
         labelled = [other for other in self._showing[total] if other.role in ("total", "due")] or [figure]
         return all(other.negative for other in labelled)
 
     def _figure(self, size: Decimal, *roles: str) -> Figure | None:
-        return max(self._showing.get(size, ()), key=lambda f: (f.weight * (f.role in roles), f.line.index), default=None)
+        return max(
+            self._showing.get(size, ()), key=lambda f: (f.weight * (f.role in roles), f.line.index), default=None
+        )
 
     def _weight(self, size: Decimal, *roles: str) -> float:
         return max((figure.weight for figure in self._showing.get(size, ()) if figure.role in roles), default=0)

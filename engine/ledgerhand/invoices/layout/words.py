@@ -49,7 +49,9 @@ def vocabulary() -> _Vocabulary:
                 elif ideas.setdefault(key, idea) == idea:
                     languages.setdefault(key, language)
                     beginnings.update(key[:end] for end in range(1, len(key)))
-    return _Vocabulary(ideas, languages, {name: frozenset(words) for name, words in lists.items()}, frozenset(beginnings))
+    return _Vocabulary(
+        ideas, languages, {name: frozenset(words) for name, words in lists.items()}, frozenset(beginnings)
+    )
 
 
 def words_of(plain: str) -> list[str]:
@@ -100,7 +102,9 @@ def _parts(word: str) -> tuple[str | None, ...]:
                 if (len(rest) > 2 or rest in ("nr", "no", "id")) and (others := _parts(rest)):
                     return (known[word[:cut]], *others)
     # The last part says what a compound is: a "Sondernachlass" is a "Nachlass".
-    tail = next((word[cut:] for cut in range(3, len(word) - 4) if vocabulary().languages.get(word[cut:]) in ("de", "nl")), None)
+    tail = next(
+        (word[cut:] for cut in range(3, len(word) - 4) if vocabulary().languages.get(word[cut:]) in ("de", "nl")), None
+    )
     return (None, known[tail]) if tail else ()
 
 
@@ -110,7 +114,11 @@ def _nearest(word: str) -> str | None:
     from rapidfuzz.distance import Levenshtein
 
     known = vocabulary().ideas
-    found = process.extract(word, _long_words(), scorer=Levenshtein.distance, score_cutoff=1 + (len(word) > 9)) if len(word) > 3 else []
+    found = (
+        process.extract(word, _long_words(), scorer=Levenshtein.distance, score_cutoff=1 + (len(word) > 9))
+        if len(word) > 3
+        else []
+    )
     # A slip of OCR seldom touches the first letter of a short word, whereas another word often differs just there.
     ideas = [known[other] for other, _, _ in found if other[0] == word[0] or len(word) > 6]
     return ideas[0] if ideas else None

@@ -52,7 +52,9 @@ def _solve(problem: Problem) -> dict[Place, Answer]:
         cell: (model.get_cell_value(*cell), model.get_cell_type(*cell) == ironcalc.CellType.ErrorValue)
         for (sheet, row, column), (_, height, width, spills) in problem.sums.items()
         if not spills or model.get_cell_value(*sizes[sheet, row, column]) is True
-        for cell in ((sheet, row + down, column + across) for down in range(height or 1) for across in range(width or 1))
+        for cell in (
+            (sheet, row + down, column + across) for down in range(height or 1) for across in range(width or 1)
+        )
     }
 
 

@@ -83,6 +83,15 @@ class Dependents:
 
 
 def _runs(sheet: Sheet, resolver: Resolver, job: Job) -> Iterator[Run]:
+    for first, rows in formula_runs(sheet):
+        job.check_stop()
+        if spelled := sheet.spelled_out(first):
+            resolved = resolver.resolve(spelled, sheet, first.row, first.column)
+            yield Run(sheet.name, first.column, rows, resolved, array_area(first))
+
+
+def formula_runs(sheet: Sheet) -> list[tuple[RawFormula, list[int]]]:
+    """Each pattern of each column: its first formula, and all the rows that have it."""
     groups: dict[object, tuple[RawFormula, list[int]]] = {}
     # Each column's last pattern, as its next formula is nearly always one more of that kind.
     latest: dict[int, tuple[bytes, tuple[int, ...], list[int]]] = {}
@@ -94,11 +103,7 @@ def _runs(sheet: Sheet, resolver: Resolver, job: Job) -> Iterator[Run]:
             rows = groups.setdefault((column, likeness), (formula, []))[1]
             latest[column] = template, offsets, rows
         rows.append(row)
-    for first, rows in groups.values():
-        job.check_stop()
-        if spelled := sheet.spelled_out(first):
-            resolved = resolver.resolve(spelled, sheet, first.row, first.column)
-            yield Run(sheet.name, first.column, rows, resolved, array_area(first))
+    return list(groups.values())
 
 
 def _pattern(formula: RawFormula) -> tuple[object, bytes, tuple[int, ...]]:
@@ -112,5 +117,7 @@ def _pattern(formula: RawFormula) -> tuple[object, bytes, tuple[int, ...]]:
     if (b" t=" in attributes and b'"normal"' not in attributes) or _WHOLE_ROWS.search(text):
         return row, b"\0", ()
     offsets = tuple(int(digits) - row for _, _, digits in _RELATIVE_ROW.findall(text) if digits)
-    template = _RELATIVE_ROW.sub(lambda found: found[1] or found[2] + b"%d", text.replace(b"%", b"%%")) if offsets else text
+    template = (
+        _RELATIVE_ROW.sub(lambda found: found[1] or found[2] + b"%d", text.replace(b"%", b"%%")) if offsets else text
+    )
     return (template, offsets), template, offsets

@@ -57,7 +57,9 @@ class Excerpt:
         resolved = resolver.resolve(text, sheet, row, column)
         array = array_area(formula)
         size = (array.bottom - array.top + 1, array.right - array.left + 1) if array else (0, 0)
-        self._sums[self._positions[name], row, column] = Sum(resolved.text, *size, bool(array) and b" cm=" in cell.attributes)
+        self._sums[self._positions[name], row, column] = Sum(
+            resolved.text, *size, bool(array) and b" cm=" in cell.attributes
+        )
         self._calculated.update((name, *place) for place in (array.cells() if array else [(row, column)]))
         self.functions[spot] = resolved.functions
         for read in resolved.reads:

@@ -6,7 +6,18 @@ from typing import NamedTuple
 from ledgerhand.workbook.addresses import LAST_COLUMN, LAST_ROW, Area, quoted, unquoted
 from ledgerhand.workbook.book import Workbook
 from ledgerhand.workbook.calculation.dialect import respelled
-from ledgerhand.workbook.formulas.tokens import BROKEN, Call, Edge, Name, Reference, TableReference, Text, Token, joined, tokens
+from ledgerhand.workbook.formulas.tokens import (
+    BROKEN,
+    Call,
+    Edge,
+    Name,
+    Reference,
+    TableReference,
+    Text,
+    Token,
+    joined,
+    tokens,
+)
 from ledgerhand.workbook.sheet import Sheet
 
 _DEEPEST_NAME = 16
@@ -59,7 +70,9 @@ class Resolver:
             reads += [_all_of(name) for name in {read.sheet for read in reads}]
         if "INDIRECT" in functions:
             reads += [_all_of(other.name) for other in self._book.sheets]
-        if any(isinstance(piece, Reference) and piece.sheet and not self._book.sheets_in(piece.sheet) for piece in pieces):
+        if any(
+            isinstance(piece, Reference) and piece.sheet and not self._book.sheets_in(piece.sheet) for piece in pieces
+        ):
             functions |= {_UNKNOWN.name}
         over_sheets = "INDIRECT" in functions or any(isinstance(to, Reference) and ":" in to.sheet for to in pieces)
         text = respelled(pieces, self._book) if over_sheets else joined(pieces)
@@ -91,7 +104,10 @@ class Resolver:
         home = self._book.find_sheet(anchor.sheet or sheet.name)
         for area in home.arrays if home else ():
             if area[:2] == anchor.area[:2]:
-                return ["(", anchor._replace(bottom=Edge(area.bottom, True), right=Edge(area.right, True), is_range=True)]
+                return [
+                    "(",
+                    anchor._replace(bottom=Edge(area.bottom, True), right=Edge(area.right, True), is_range=True),
+                ]
         return []
 
     def _meaning(self, name: Name | Call, sheet: Sheet) -> str | None:
@@ -111,7 +127,9 @@ class Resolver:
         area, own_row = selected
         top, bottom = (Edge(row, False),) * 2 if own_row else (Edge(area.top, True), Edge(area.bottom, True))
         is_range = top != bottom or area.left != area.right
-        return Reference(f"{quoted(table.sheet)}!", top, Edge(area.left, True), bottom, Edge(area.right, True), is_range)
+        return Reference(
+            f"{quoted(table.sheet)}!", top, Edge(area.left, True), bottom, Edge(area.right, True), is_range
+        )
 
 
 def _rows(to: Reference, row: int) -> list[Edge]:

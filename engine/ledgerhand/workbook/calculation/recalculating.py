@@ -20,12 +20,13 @@ __all__ = ["Spot", "leave_to_excel", "recalculate_draft"]
 
 SECONDS = 30
 MOST_FORMULAS = 200_000
-_PLAIN = frozenset(("SUM", "MIN", "MAX", "COUNT", "COUNTA", "AVERAGE", "ROUND", "ABS", "SUBTOTAL", "IF", "SUMIF", "SUMIFS"))
+_PLAIN = frozenset(
+    ("SUM", "MIN", "MAX", "COUNT", "COUNTA", "AVERAGE", "ROUND", "ABS", "SUBTOTAL", "IF", "SUMIF", "SUMIFS")
+)
 _POSITIONAL = frozenset(("ROW", "CELL", "OFFSET", "INDIRECT"))
 _OF_THE_MOMENT = frozenset(("TODAY", "NOW"))
 _OF_THE_CALENDAR = _OF_THE_MOMENT | frozenset(
-    """DATE DATEVALUE DAY MONTH YEAR EDATE EOMONTH WEEKDAY WEEKNUM ISOWEEKNUM WORKDAY WORKDAY.INTL NETWORKDAYS
-    NETWORKDAYS.INTL YEARFRAC DAYS360 DATEDIF TEXT""".split()
+    ["DATE", "DATEVALUE", "DAY", "MONTH", "YEAR", "EDATE", "EOMONTH", "WEEKDAY", "WEEKNUM", "ISOWEEKNUM", "WORKDAY", "WORKDAY.INTL", "NETWORKDAYS", "NETWORKDAYS.INTL", "YEARFRAC", "DAYS360", "DATEDIF", "TEXT"]
 )
 _EXCEL_ERRORS = ("#DIV/0!", "#N/A", "#NUM!", "#REF!", "#VALUE!")
 
@@ -126,7 +127,9 @@ class _Recalculation:
                 twins = [(sheet, row + witness[1] - spot[1], column) for sheet, row, column in cells]
                 if not all(twin in before and _same(before[twin], self.stored(draft.before, twin)) for twin in twins):
                     # Yesterday's result cannot be reproduced today, but the edit can be shown not to move it.
-                    unmoved = used & _OF_THE_MOMENT and not self._is_new(spot) and _same(before.get(witness), after[spot])
+                    unmoved = (
+                        used & _OF_THE_MOMENT and not self._is_new(spot) and _same(before.get(witness), after[spot])
+                    )
                     after[spot] = self.stored(draft.before, witness)
                     doubted |= set() if unmoved and not run.array else {spot}
         return after, doubted

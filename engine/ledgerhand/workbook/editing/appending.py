@@ -103,7 +103,9 @@ class _Model:
             if area.bottom > area.top + 1 and is_running(formula.text, formula.row, column)
         )
         self._styles = {column: self._column_styles(column) for column in self.columns}
-        shown = Counter(with_attribute(with_attribute(row.attributes, b"hidden", None), b"spans", None) for row in self._rows)
+        shown = Counter(
+            with_attribute(with_attribute(row.attributes, b"hidden", None), b"spans", None) for row in self._rows
+        )
         self.row_attributes = with_attribute(shown.most_common(1)[0][0], b"collapsed", None) if shown else b""
 
     def style(self, row: int, column: int) -> int:
@@ -168,7 +170,10 @@ class _Room:
 
     def _is_prepared(self, row: Row) -> bool:
         cells = [(column, cell) for column, cell in row.cells.items() if column in self._model.columns]
-        return any(cell.content or (cell.style and cell.style == self._model.style(row.number, column)) for column, cell in cells)
+        return any(
+            cell.content or (cell.style and cell.style == self._model.style(row.number, column))
+            for column, cell in cells
+        )
 
 
 def has_typed_value(sheet: Sheet, row: Row, columns: range) -> bool:

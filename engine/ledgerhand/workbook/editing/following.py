@@ -40,7 +40,9 @@ def follow(book: Workbook, move: Move) -> None:
                     _places(package, part, root, move)
                     _anchors(root, move)
                 _formulas(root, sheet.name, move)
-        for part in package.related(sheet.part, "comments", "threadedComment", "pivotTable") if here and move.count else ():
+        for part in (
+            package.related(sheet.part, "comments", "threadedComment", "pivotTable") if here and move.count else ()
+        ):
             with _watched(package, part) as root:
                 _places(package, part, root, move)
         for part in package.related(sheet.part, "vmlDrawing") if move.count else ():
@@ -139,7 +141,9 @@ def _anchors(root: Element, move: Move) -> None:
             old = int(corner.text or 0)
             corner.text = str(new := _from_zero(old, move))
             if end is not None:
-                stretches = markup.local_name(anchor) == "twoCellAnchor" and anchor.get("editAs", "twoCell") == "twoCell"
+                stretches = (
+                    markup.local_name(anchor) == "twoCellAnchor" and anchor.get("editAs", "twoCell") == "twoCell"
+                )
                 last = int(end.text or 0)
                 end.text = str(_from_zero(last, move) if stretches else min(last + new - old, LAST_ROW - 1))
 

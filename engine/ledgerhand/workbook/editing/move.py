@@ -66,7 +66,11 @@ class Move:
         if bottom < top:
             return None
         moved = area._replace(top=top, bottom=bottom)
-        return moved._replace(bottom=self.growth.new_last_row) if self.growth and self.growth.takes(moved, stance) else moved
+        return (
+            moved._replace(bottom=self.growth.new_last_row)
+            if self.growth and self.growth.takes(moved, stance)
+            else moved
+        )
 
     def stance_of(self, sheet: str, row: int, column: int) -> Stance:
         growth = self.growth

@@ -41,7 +41,9 @@ def delete_rows(draft: Draft, edit: DeleteRows) -> None:
 def is_running(formula: str, row: int, column: int) -> bool:
     """Whether it carries on from the cell above, or sums from a fixed row down to its own."""
     return any(
-        (to.top.fixed and not to.bottom.fixed and to.bottom.at == row) if to.is_range else to.area[:2] == (row - 1, column)
+        (to.top.fixed and not to.bottom.fixed and to.bottom.at == row)
+        if to.is_range
+        else to.area[:2] == (row - 1, column)
         for to in references(formula)
         if not to.prefix
     )
@@ -141,5 +143,9 @@ def _with_cells_moved(attributes: bytes, move: Move) -> bytes:
 def _row_numbers_from(lowest: int) -> re.Pattern[bytes]:
     """Finds every number that is at least this, so that most formulas need no parsing."""
     digits = str(lowest)
-    larger = [f"{digits[:at]}[{int(digit) + 1}-9]\\d{{{len(digits) - at - 1}}}" for at, digit in enumerate(digits) if digit < "9"]
+    larger = [
+        f"{digits[:at]}[{int(digit) + 1}-9]\\d{{{len(digits) - at - 1}}}"
+        for at, digit in enumerate(digits)
+        if digit < "9"
+    ]
     return re.compile(f"[A-Za-z$:](?:{'|'.join([digits, *larger])}|\\d{{{len(digits) + 1}}})".encode())

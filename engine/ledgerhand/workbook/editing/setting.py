@@ -118,7 +118,13 @@ def _style_for(draft: Draft, content: Content, index: int) -> int:
     if isinstance(content, str) and content[:1] in ("=", "+", "-", "@"):
         return styles.varied(index, quotePrefix=1)  # It stays text even if somebody edits the cell.
     if isinstance(content, date | time) and not styles[index].is_date:
-        code = f"{SHORT_DATE} h:mm" if isinstance(content, datetime) else SHORT_DATE if isinstance(content, date) else "h:mm"
+        code = (
+            f"{SHORT_DATE} h:mm"
+            if isinstance(content, datetime)
+            else SHORT_DATE
+            if isinstance(content, date)
+            else "h:mm"
+        )
         return styles.with_number_format(index, code)
     if isinstance(content, Formula) and styles[index].number_format == "@":
         return styles.with_number_format(index, "General")
@@ -146,7 +152,9 @@ def _formula_cell(draft: Draft, sheet: Sheet, place: Area, typed: str) -> RawCel
 
 def _describe_total(sheet: Sheet, table: Table, edit: SetCell) -> None:
     """A table repeats what its totals row holds, and Excel repairs a file in which the two differ."""
-    column = sheet.book.package.edit(table.part).findall("{*}tableColumns/{*}tableColumn")[edit.column - table.area.left]
+    column = sheet.book.package.edit(table.part).findall("{*}tableColumns/{*}tableColumn")[
+        edit.column - table.area.left
+    ]
     for old in column.findall("{*}totalsRowFormula"):
         column.remove(old)
     for key in ("totalsRowLabel", "totalsRowFunction"):
@@ -162,13 +170,11 @@ def _describe_total(sheet: Sheet, table: Table, edit: SetCell) -> None:
 def _link(sheet: Sheet, place: Area, target: str) -> None:
     package = sheet.book.package
     links = markup.ensure(sheet.frame, "hyperlinks", SHEET_ORDER)
-    package.edit(sheet.part)
     web = re.match(r"(https?|mailto|file):", target, re.IGNORECASE)
     # In a path, "#" and ":" are letters like any other, and must not turn it into another kind of address.
     encoded = quote(target, safe=":/?#[]@!$&'()*+,;=%\\") if web else quote(target.replace("\\", "/"))
-    identity = package.link(sheet.part, "hyperlink", encoded, external=True)
-    markup.add(links, "hyperlink", ref=place).set(f"{{{package.link_namespace}}}id", identity)
-    sheet.forget("links")
+    sheet.links[place.top, place.left] = encoded
+    package.point_to(markup.add(links, "hyperlink", ref=place), sheet.part, "hyperlink", encoded, external=True)
 
 
 def _unlink(sheet: Sheet, row: int, column: int) -> None:

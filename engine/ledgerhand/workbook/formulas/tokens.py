@@ -132,7 +132,12 @@ def translated(formula: str, rows: int, columns: int = 0) -> str:
     return with_references(
         formula,
         lambda to: Reference(
-            to.prefix, to.top.moved(rows), to.left.moved(columns), to.bottom.moved(rows), to.right.moved(columns), to.is_range
+            to.prefix,
+            to.top.moved(rows),
+            to.left.moved(columns),
+            to.bottom.moved(rows),
+            to.right.moved(columns),
+            to.is_range,
         ),
     )
 
