@@ -16,3 +16,11 @@ class ScriptedUI:
         self.questions.append(question)
         answer = self.answers.pop(0) if self.answers else None
         return answer(question) if callable(answer) else answer
+
+
+class Agreeing(ScriptedUI):
+    """Says yes to everything."""
+
+    def ask(self, question):
+        self.questions.append(question)
+        return True

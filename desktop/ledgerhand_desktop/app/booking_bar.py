@@ -7,7 +7,7 @@ from ledgerhand.ui import Progress
 from ledgerhand_desktop.bridge.items import Group, Item
 from ledgerhand_desktop.bridge.review import Review
 from ledgerhand_desktop.bridge.wording import count_text, engine_word, plural, totals_text, tr
-from ledgerhand_desktop.widgets.parts import STRETCH, Button, ShortLabel, on_surface, row, tooltip, with_keys
+from ledgerhand_desktop.widgets.parts import STRETCH, Button, ShortLabel, made, on_surface, row, tooltip, with_keys
 
 
 class BookingBar(QWidget):
@@ -18,7 +18,7 @@ class BookingBar(QWidget):
         self._progress: Progress | None = None
         self._items: list[Item] = []
         self.summary = ShortLabel()
-        self._bar = QProgressBar(textVisible=False, accessibleName=tr("Progress"))
+        self._bar = made(QProgressBar(), textVisible=False, accessibleName=tr("Progress"))
         self._bar.setFixedWidth(160)
         self.stop_button, self.undo_button = Button(tr("Stop"), stop.trigger), Button(tr("Undo…"), undo.trigger)
         self.book_button = Button("", book.trigger, primary=True)
@@ -79,7 +79,8 @@ class BookingBar(QWidget):
         invoices = plural(
             tie.count, "{count} invoice, {sums}.", "{count} invoices, {sums}.", sums=totals_text(tie.invoiced)
         )
-        return f"{invoices} {tr('The ledger moves by {sums}.', sums=totals_text(tie.moved) + engine_word(tie.basis))} {rest}"
+        moved = tr("The ledger moves by {sums}.", sums=totals_text(tie.moved) + engine_word(tie.basis))
+        return f"{invoices} {moved} {rest}"
 
     def _on_progress(self, progress: Progress) -> None:
         self._progress = None if progress.done == progress.total else progress

@@ -18,7 +18,7 @@ from ledgerhand_desktop.bridge.wording import engine_word, money_text, time_text
 from ledgerhand_desktop.widgets.dialog import Dialog, choice, form
 from ledgerhand_desktop.widgets.document_pane import DocumentPane
 from ledgerhand_desktop.widgets.look import Tone
-from ledgerhand_desktop.widgets.parts import Button, Callout, Label, column, panel, row
+from ledgerhand_desktop.widgets.parts import Button, Callout, Label, column, made, panel, row
 
 if TYPE_CHECKING:
     from ledgerhand.changes import Receipt
@@ -45,12 +45,12 @@ class SettingsDialog(Dialog):
         )
         self.filing = QLineEdit(settings.filing or "", placeholderText="Filed/{year}/{date} {supplier} {number}")
         self.earlier = QLineEdit("; ".join(settings.earlier), placeholderText=tr("Also searched for duplicates"))
-        self._listing = QListWidget(
-            accessibleName=tr("Your coding rules"), maximumHeight=6 * self.fontMetrics().height()
+        self._listing = made(
+            QListWidget(), accessibleName=tr("Your coding rules"), maximumHeight=6 * self.fontMetrics().height()
         )
         self.rule_field = choice({name: engine_word(FIELDS[name].label) for name in CODES}, None)
         self.rule_parts = [
-            QLineEdit(placeholderText=text, accessibleName=text)
+            made(QLineEdit(), placeholderText=text, accessibleName=text)
             for text in (tr("Value"), tr("Supplier"), tr("Words on it"))
         ]
         self.problem = Callout()
@@ -134,12 +134,13 @@ class SettingsDialog(Dialog):
 class HistoryDialog(Dialog):
     def __init__(self, parent: QWidget, review: Review) -> None:
         text = tr(
-            "Undo takes back one change, and keeps what you typed since. Restore brings back the whole file as it was before it. You see a preview first."
+            "Undo takes back one change, and keeps what you typed since. Restore brings back the whole file as it "
+            "was before it. You see a preview first."
         )
         super().__init__(parent, tr("History"), text, width=46)
         self._review, self._parent = review, parent
         self._receipts: Sequence[Receipt] = list(reversed(review.history))
-        self.tree = QTreeWidget(rootIsDecorated=False, uniformRowHeights=True, accessibleName=tr("History"))
+        self.tree = made(QTreeWidget(), rootIsDecorated=False, uniformRowHeights=True, accessibleName=tr("History"))
         self.tree.setHeaderLabels([tr("When"), tr("Change"), ""])
         for receipt in self._receipts:
             self.tree.addTopLevelItem(
@@ -188,8 +189,11 @@ class HistoryDialog(Dialog):
 
 def show_report(parent: QWidget, text: str) -> Dialog:
     dialog = Dialog(parent, tr("Report"), width=52)
-    view = QPlainTextEdit(
-        text, readOnly=True, accessibleName=tr("Report"), minimumHeight=26 * dialog.fontMetrics().height()
+    view = made(
+        QPlainTextEdit(text),
+        readOnly=True,
+        accessibleName=tr("Report"),
+        minimumHeight=26 * dialog.fontMetrics().height(),
     )
     view.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
 

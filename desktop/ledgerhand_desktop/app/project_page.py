@@ -94,7 +94,9 @@ class ProjectPage(QWidget):
         review.was_reversed.connect(self._on_reversed)
         self.inbox.chosen.connect(self._show_chosen)
         self.inbox.view.pressed.connect(self._on_pressed)
-        self.inbox.view.activated.connect(lambda: self.fields.focus_doubt() or self.fields.focus_field("supplier"))
+        self.inbox.view.activated.connect(
+            lambda: None if self.fields.focus_doubt() else self.fields.focus_field("supplier")
+        )
         self.fields.pointed.connect(self.document.point_at)
         self.fields.finished.connect(self._next_doubt)
         self.fields.twin_wanted.connect(self._compare)
@@ -136,7 +138,7 @@ class ProjectPage(QWidget):
     def _show_chosen(self) -> None:
         item = self.inbox.current
         self.document.show_reading(
-            item and item.reading,
+            item.reading if item else None,
             {doubt.field for doubt in item.doubts} if item else None,
             bool(item and not item.booked),
         )

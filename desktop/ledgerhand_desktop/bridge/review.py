@@ -185,7 +185,7 @@ class Review(QObject):
         if book and shown and not (self.engine.busy or self.is_waiting):
             self.engine.call(
                 lambda session: session.open(book).data == shown.data,
-                lambda same: same or self.refresh(),
+                lambda same: None if same else self.refresh(),
                 lambda _: None,
             )
 

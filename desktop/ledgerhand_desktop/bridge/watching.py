@@ -16,7 +16,7 @@ class Watcher(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self._jobs = jobs = [Job()]
-        self._worker = Worker(self, interrupt=lambda: jobs[0].stop())
+        self._worker = Worker(self, interrupt=lambda: jobs[0].stop())  # noqa: PLW0108 - the job changes
 
     def watch(self, folder: Path | None) -> None:
         """None ends the watch."""

@@ -10,7 +10,7 @@ from PySide6.QtCore import QCoreApplication, QDate, QDateTime, QLocale
 _DAY = "d MMM yyyy"  # with the month in letters, it reads the same in every country
 
 
-def tr(text: str, **values: object) -> str:
+def tr(text: str, /, **values: object) -> str:
     """Translate, then fill in the `{names}`."""
     return QCoreApplication.translate("Ledgerhand", text).format(**values)
 

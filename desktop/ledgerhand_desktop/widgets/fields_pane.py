@@ -164,7 +164,7 @@ class FieldsPane(QWidget):
         widget.show_state(sign, reasons, note.partition(", ")[2] or note, suggestion.choices if suggestion else ())
 
     def _show_buttons(self, item: Item | None) -> None:
-        group = item and item.group
+        group = item.group if item else None
         acceptable = bool(item and item.doubts and all(doubt.acceptable for doubt in item.doubts))
         self.accept_button.setVisible(acceptable and group in (Group.NEEDS_YOU, Group.DUPLICATE))
         self.accept_button.setText(tr("Book it anyway") if group is Group.DUPLICATE else tr("Accept"))

@@ -37,6 +37,7 @@ from ledgerhand_desktop.widgets.parts import (
     ToolButton,
     action,
     column,
+    made,
     on_surface,
     pane_head,
     row,
@@ -142,7 +143,7 @@ class Inbox(QWidget):
         on_surface(self)
         self._items: Sequence[Item] = ()
         self._model = _Model(self)
-        self.view = view = QListView(uniformItemSizes=True, mouseTracking=True)
+        self.view = view = made(QListView(), uniformItemSizes=True, mouseTracking=True)
         view.setModel(self._model)
         view.setItemDelegate(_Painter(self._model, view))
         view.setFrameShape(QFrame.Shape.NoFrame)
@@ -185,7 +186,9 @@ class Inbox(QWidget):
             if not words or all(word in _searchable(item) for word in words):
                 groups[item.group].append(item)
         self._model.beginResetModel()
-        self._model.rows = [entry for group, own in groups.items() if own for entry in ((group, len(own)), *own)]
+        self._model.rows = []
+        for group, own in groups.items():
+            self._model.rows += [(group, len(own)), *own] if own else []
         self._model.endResetModel()
         self._stack.setCurrentIndex(bool(items))
         self.search.setVisible(bool(items))

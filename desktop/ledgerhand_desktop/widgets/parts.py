@@ -2,6 +2,7 @@
 
 import html
 from collections.abc import Callable
+from typing import TypeVar
 
 from PySide6.QtCore import QEvent, QRectF, QSize, Qt
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QPalette
@@ -19,6 +20,7 @@ from PySide6.QtWidgets import (
 
 from ledgerhand_desktop.widgets.look import Tone, colour, icon, scaled_font, tint, tinted
 
+Made = TypeVar("Made", bound=QWidget)
 STRETCH = None
 Part = QWidget | QLayout | int | None  # a number is a gap, and STRETCH takes what is left
 Margins = tuple[int, int, int, int]
@@ -27,6 +29,13 @@ Margins = tuple[int, int, int, int]
 def tooltip(text: str) -> str:
     """Qt reads a tooltip as markup whenever it looks like some."""
     return f"<p>{html.escape(text).replace(chr(10), '<br>')}</p>" if text else ""
+
+
+def made(widget: Made, **properties: object) -> Made:
+    """The widget, with these Qt properties set."""
+    for name, value in properties.items():
+        widget.setProperty(name, value)
+    return widget
 
 
 def caption(text: str) -> str:
@@ -85,12 +94,12 @@ def clear(layout: QLayout) -> None:
 
 def action(owner: QWidget, text: str, run: Callable[[], object], *keys: str) -> QAction:
     """Its keys work only while the focus is inside `owner`, so they never take a host's."""
-    made = QAction(text, owner)
-    made.setShortcuts([QKeySequence(key) for key in keys])
-    made.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
-    made.triggered.connect(lambda: run())  # noqa: PLW0108 - drops the signal's argument
-    owner.addAction(made)
-    return made
+    does = QAction(text, owner)
+    does.setShortcuts([QKeySequence(key) for key in keys])
+    does.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
+    does.triggered.connect(lambda: run())  # noqa: PLW0108 - drops the signal's argument
+    owner.addAction(does)
+    return does
 
 
 def is_enter(event: QKeyEvent) -> bool:

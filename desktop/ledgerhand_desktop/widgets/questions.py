@@ -13,7 +13,7 @@ from ledgerhand_desktop.bridge.engine import Engine, OpenQuestion
 from ledgerhand_desktop.bridge.wording import engine_word, tr
 from ledgerhand_desktop.widgets.dialog import Dialog, choice
 from ledgerhand_desktop.widgets.look import Tone
-from ledgerhand_desktop.widgets.parts import Label, ShortLabel, Sign, panel
+from ledgerhand_desktop.widgets.parts import Label, ShortLabel, Sign, made, panel
 from ledgerhand_desktop.widgets.workbook_view import WorkbookView
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from ledgerhand.documents.model import Source
     from ledgerhand.ledger import Layout
 
-Asking = tuple[Dialog, Callable[[], object]]  # with the way to its answer, once it is accepted
+Asking = tuple[Dialog, Callable[[], Any]]  # with the way to its answer, once it is accepted
 
 
 class Questions(QObject):
@@ -64,7 +64,7 @@ class Questions(QObject):
             dialog.lay_out(sheets, yes=tr("Use this sheet"))
             return dialog, sheets.currentData
         if isinstance(question, AskPassword):
-            typed = QLineEdit(echoMode=QLineEdit.EchoMode.Password, accessibleName=tr("Password"))
+            typed = made(QLineEdit(echoMode=QLineEdit.EchoMode.Password), accessibleName=tr("Password"))
             dialog.lay_out(typed, yes=tr("Open"), no=tr("Skip this file"))
             dialog.accepted.connect(lambda: self._passwords.update({question.source: typed.text()}))
             return dialog, typed.text
@@ -99,7 +99,8 @@ def columns_dialog(parent: QWidget, layout: Layout) -> Asking:
     )
     dialog = Dialog(parent, tr("Columns"), text, width=44)
     roles = {"": tr("Leave empty")} | {role: engine_word(name) for role, name in ROLES.items()}
-    grid, boxes = QGridLayout(horizontalSpacing=12, verticalSpacing=5), {}
+    grid, boxes = QGridLayout(), {}
+    grid.setHorizontalSpacing(12)
     for at, column in enumerate(layout.columns):
         boxes[column.index] = box = choice(roles, column.role)
         box.setAccessibleName(column.header)
@@ -117,7 +118,8 @@ def columns_dialog(parent: QWidget, layout: Layout) -> Asking:
             grid.addWidget(part, at, place)
     grid.setColumnStretch(2, 1)
     grid.setRowStretch(len(layout.columns), 1)
-    scroll = QScrollArea(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
+    scroll = QScrollArea(widgetResizable=True)
+    scroll.setFrameShape(QFrame.Shape.NoFrame)
     scroll.setWidget(panel(grid))
     scroll.setMinimumHeight(min(grid.sizeHint().height(), 28 * dialog.fontMetrics().height()))
     dialog.lay_out(scroll, yes=tr("Use these"))

@@ -66,12 +66,14 @@ def _close(path: Path) -> View | None:
             where = str(book.api.FullName)
             if "://" in where:
                 raise FileBusy(
-                    f"{path.name} is open in Excel from OneDrive or SharePoint. Nothing was written. Close it there, and try again."
+                    f"{path.name} is open in Excel from OneDrive or SharePoint. Nothing was written. Close it "
+                    f"there, and try again."
                 )
             if os.path.normcase(os.path.realpath(where)) == os.path.normcase(path) and not book.api.ReadOnly:
                 if not book.api.Saved:
                     raise FileBusy(
-                        f"{path.name} has changes in Excel that are not saved. Nothing was written. Save it, and try again."
+                        f"{path.name} has changes in Excel that are not saved. Nothing was written. Save it, and "
+                        f"try again."
                     )
                 view = View(book.app.pid, book.sheets.active.name, getattr(book.selection, "address", ""))
                 with _without_macros(book.app):

@@ -149,7 +149,8 @@ def _load(file: Path, number: int) -> Record | None:
         del stored["path"]  # only there for whoever looks into the folder
         if reversal := stored["reversal"]:
             stored["reversal"] = Reversal(**reversal | {"kind": Kind(reversal["kind"])})
-        return Record(**stored | {"time": datetime.fromisoformat(stored["time"])})
+        stored["time"] = datetime.fromisoformat(stored["time"])
+        return Record(**stored)
     try:
         time = datetime.fromtimestamp(file.stat().st_mtime).astimezone()
     except FileNotFoundError:

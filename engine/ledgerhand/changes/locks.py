@@ -45,11 +45,7 @@ def holder(path: Path) -> Holder | None:
     """Who has the file open for writing, as far as its lock files and the system tell."""
     libreoffice = path.with_name(f".~lock.{path.name}#")
     excel = path.with_name(f"~${path.name}")
-    held = None  # only Windows knows
-    if sys.platform == "win32":
-        from ledgerhand.changes.windows import is_held
-
-        held = is_held(path)
+    held = _is_held(path)
     if os.path.lexists(libreoffice):
         name, _, rest = _start_of(libreoffice).decode("utf-8", "replace").partition(",")
         return Holder("LibreOffice", _printable(name or rest.partition(",")[0]), libreoffice)
@@ -57,6 +53,16 @@ def holder(path: Path) -> Holder | None:
     if held is not False and os.path.lexists(excel):
         return Holder("Excel", _excel_user(_start_of(excel)), None if held else excel)
     return Holder(None) if held else None
+
+
+def _is_held(path: Path) -> bool | None:
+    """Only Windows knows."""
+    held = None
+    if sys.platform == "win32":
+        from ledgerhand.changes.windows import is_held
+
+        held = is_held(path)
+    return held
 
 
 def wait_until_free(path: Path, job: Job) -> None:

@@ -90,7 +90,7 @@ class Reverser:
         conflicts += kept.values()
         taken = [index for index in wanted if index not in kept]
         places = [found[index] for index in taken if found[index].row]
-        if conflicts and not ((cells or places) and self._job.ask(UndoTheRest(self._path, conflicts))):
+        if conflicts and not (bool(cells or places) and self._job.ask(UndoTheRest(self._path, conflicts))):
             raise UndoConflict(" ".join([*conflicts[:10], f"Nothing was written to {self._path.name}."]), conflicts)
         try:
             edits = [*cells, *_row_edits(book, places, may_delete=True)]

@@ -6,7 +6,9 @@ from typing import TextIO
 
 DONE, FAILED, NEEDS_A_PERSON = 0, 1, 3
 # A document could otherwise send the terminal commands, or turn a line around.
-_CONTROLS = dict.fromkeys([*range(10), *range(11, 32), *range(127, 160), *range(0x202A, 0x202F), *range(0x2066, 0x206A)], " ")  # fmt: skip
+_CONTROLS = dict.fromkeys(
+    [*range(10), *range(11, 32), *range(127, 160), *range(0x202A, 0x202F), *range(0x2066, 0x206A)], " "
+)
 
 
 def harmless(text: str) -> str:

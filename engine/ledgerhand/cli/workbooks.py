@@ -94,7 +94,7 @@ def parse_cell(parser: ArgumentParser, text: str) -> tuple[str, int, int]:
         sheet, area = parse_reference(text)
         if sheet and (area.top, area.left) == (area.bottom, area.right):
             return sheet, area.top, area.left
-    parser.error(f"{text} is not one cell with its sheet, such as Costs!B2 or \"'My sheet'!B2\"")
+    return parser.error(f"{text} is not one cell with its sheet, such as Costs!B2 or \"'My sheet'!B2\"")
 
 
 def _content(typed: str) -> Content:

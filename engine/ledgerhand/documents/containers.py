@@ -49,7 +49,9 @@ def read_entry(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, container: Sour
 
 
 def _signed_content(data: bytes, source: Source) -> bytes:
-    """What a PKCS #7 envelope (.p7m) holds: its first octet string, which may come in parts. No signature is checked."""
+    """What a PKCS #7 envelope (.p7m) holds: its first octet string, which may come in parts. No signature is
+    checked.
+    """
     if not data.startswith(b"\x30"):
         data = base64.b64decode(b"".join(line for line in data.splitlines() if not line.startswith(b"-----")))
     parts: list[bytes] = []

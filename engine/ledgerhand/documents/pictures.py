@@ -2,7 +2,7 @@
 
 import io
 
-from PIL import Image, ImageOps
+from PIL import Image, ImageOps, UnidentifiedImageError
 
 from ledgerhand.documents import limits
 from ledgerhand.documents.errors import reporting_damage
@@ -48,7 +48,7 @@ class Pictures(Pages):
             return image
         try:
             return Image.open(io.BytesIO(data), formats=_FORMATS)
-        except Image.UnidentifiedImageError as error:
+        except UnidentifiedImageError as error:
             raise UnreadableFile(f"{self._source.name} is a damaged or incomplete picture.") from error
         except (Image.DecompressionBombError, Image.DecompressionBombWarning) as error:
             raise self._too_large() from error
@@ -75,7 +75,7 @@ def _as_seen(stored: Image.Image) -> Image.Image:
     image = stored
     if image.mode.startswith(("I", "F")):
         image = image.convert("F")
-        brightest = max(image.getextrema()[1], 1)  # type: ignore[type-var]
+        brightest = max(image.getextrema()[1], 1)
         image = image.point(lambda value: value * (255 / brightest))  # type: ignore[operator]
     if image.has_transparency_data:
         image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))

@@ -70,7 +70,9 @@ class Scans:
 
         scale = _scale_for(page, _OCR_PIXELS)
         codes = []
-        for found in zxingcpp.read_barcodes(self.draw(page, scale).convert("L"), zxingcpp.BarcodeFormat.QRCode):
+        for found in zxingcpp.read_barcodes(
+            self.draw(page, scale).convert("L"), zxingcpp.BarcodeFormats(zxingcpp.BarcodeFormat.QRCode)
+        ):
             at = found.position
             corners = at.top_left, at.top_right, at.bottom_left, at.bottom_right
             box = around(Box(c.x / scale, c.y / scale, c.x / scale, c.y / scale) for c in corners)

@@ -23,12 +23,12 @@ def beside_its_page(reading: Reading, paper: Paper) -> Reading:
             best = max(
                 showing, key=lambda figure: (figure.role == name, figure.weight, figure.line.index), default=None
             )
-            return best and best.span
+            return best.span if best else None
         if isinstance(value, date):
             return next((day.span for day in days if value in day.printed.meanings), None)
         phrase = next((phrase for text, phrase in phrases if letters(value) and letters(value) in text), None)
         start = phrase.text.find(value) if phrase else -1
-        return phrase and (Span(phrase, start, start + len(value)) if start >= 0 else whole(phrase))
+        return None if phrase is None else (Span(phrase, start, start + len(value)) if start >= 0 else whole(phrase))
 
     places = {name: place_of(name, field.value) for name, field in reading.fields.items() if name != "kind"}
     fields = {
@@ -45,7 +45,8 @@ def beside_its_page(reading: Reading, paper: Paper) -> Reading:
                 shown = show_amount(value) if isinstance(value, Decimal) else value
                 doubts.append(
                     Doubt(
-                        f"The data inside the PDF gives {shown} as the {FIELDS[name].label.lower()}, but the page does not.",
+                        f"The data inside the PDF gives {shown} as the {FIELDS[name].label.lower()}, but the page "
+                        f"does not.",
                         name,
                     )
                 )
@@ -59,7 +60,8 @@ def beside_its_page(reading: Reading, paper: Paper) -> Reading:
         ):
             doubts.append(
                 Doubt(
-                    f"The data inside the PDF gives the IBAN {reading.value('iban')}, but the page gives {printed.value}.",
+                    f"The data inside the PDF gives the IBAN {reading.value('iban')}, but the page gives "
+                    f"{printed.value}.",
                     "iban",
                 )
             )

@@ -70,7 +70,9 @@ def _account(booking: Booking, kind: str, earlier: list[_Posting], coder: Coder,
 
 
 def _postings(rows: list[Record]) -> Iterator[_Posting]:
-    """One row stands alone on its side with the total. Of the others, the largest has the net and the smallest the tax."""
+    """One row stands alone on its side with the total. Of the others, the largest has the net and the smallest the
+    tax.
+    """
     sided = [("debit" if row.amount("debit") else "credit", row) for row in rows]
     counts = Counter(side for side, _ in sided)
     party = next(filter(None, (row.party for row in rows)), "")

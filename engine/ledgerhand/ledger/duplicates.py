@@ -74,10 +74,10 @@ class Duplicates:
         if reading.digest and (same := self._documents.get((reading.digest, reading.pages))):
             return Twin(Doubt(f"It is the same document as {same.source.name}.", acceptable=False), True, reading=same)
         found = sorted(self._twins(reading, party), key=lambda twin: (not twin.certain, twin.doubt.acceptable))
-        if not (found and found[0].certain and not found[0].doubt.acceptable):
-            if booked := self._books.trail.same_document(reading):
-                reason = f"This document is booked already, in row {booked.rows[0]} of {booked.sheet}."
-                return Twin(Doubt(reason, acceptable=False), True, booked.sheet, booked.rows[0], booked.reading)
+        settled = found and found[0].certain and not found[0].doubt.acceptable
+        if not settled and (booked := self._books.trail.same_document(reading)):
+            reason = f"This document is booked already, in row {booked.rows[0]} of {booked.sheet}."
+            return Twin(Doubt(reason, acceptable=False), True, booked.sheet, booked.rows[0], booked.reading)
         return next((twin for twin in found if twin.doubt not in reading.accepted), None)
 
     def _twins(self, reading: Reading, party: str) -> Iterator[Twin]:

@@ -93,9 +93,9 @@ class _Extent:
             if probe < len(row) and isinstance(row[probe], str):
                 labels = {column: cell for column in headers if isinstance(cell := at(row, column), str) and cell}
                 repeated = all(as_text(label) == headers[column] for column, label in labels.items())
-                if not repeated and not any(re.search(r"\d", label) for label in labels.values()):
-                    if Heading(number, labels).strength[0] >= 2 and not self._is_record(self._rows[number - 2]):
-                        return number
+                wordy = not repeated and not any(re.search(r"\d", label) for label in labels.values())
+                if wordy and Heading(number, labels).strength[0] >= 2 and not self._is_record(self._rows[number - 2]):
+                    return number
         return len(self._rows) + 1
 
     def _is_record(self, row: Row) -> bool:

@@ -86,9 +86,9 @@ def converted(parts: list[Part], factor: Decimal) -> list[Part]:
     """Rounded so that the rows still add up, across and down."""
     if abs(factor) == 1:
         return [
-            replace(part, **{name: _times(getattr(part, name), factor) for name in ("total", "net", "tax")})
-            for part in parts
-        ]  # type: ignore[arg-type]
+            replace(p, total=p.total * factor, net=p.net and p.net * factor, tax=p.tax and p.tax * factor)
+            for p in parts
+        ]
     rounded = [replace(part, total=cents(part.total * factor)) for part in parts]
     done = []
     for part in _with_the_rest(rounded, cents(sum(part.total for part in parts) * factor)):
@@ -98,10 +98,6 @@ def converted(parts: list[Part], factor: Decimal) -> list[Part]:
             replace(part, net=net, tax=tax, unit_price=part.unit_price and round(part.unit_price * abs(factor), 4))
         )
     return done
-
-
-def _times(amount: Decimal | None, factor: Decimal) -> Decimal | None:
-    return amount and amount * factor
 
 
 def _with_the_rest(parts: list[Part], total: Decimal) -> list[Part]:

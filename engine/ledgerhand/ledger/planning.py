@@ -112,10 +112,9 @@ class Planner:
             )
             if doubts:
                 del self._ready[index]
-            held = (
-                {"outcome": Outcome.REVIEW, "doubts": doubts, "row": None} if doubts else {"sheet": sheet, "row": row}
-            )
-            self._entries[index] = replace(self._entries[index], **held)  # type: ignore[arg-type]
+                self._entries[index] = replace(self._entries[index], outcome=Outcome.REVIEW, doubts=doubts, row=None)
+            else:
+                self._entries[index] = replace(self._entries[index], sheet=sheet, row=row)
         if len(self._ready) < len(bookings):
             return None
         tie_out.check_nothing_else_changed(proposal.before, proposal.result)
@@ -132,7 +131,8 @@ class Planner:
             for each in self._route.layouts
             if (rows := [row for booking in bookings if booking.layout is each for row in booking.rows])
         ]
-        notes, firsts = [], []
+        notes: list[object] = []
+        firsts = []
         for number, booking in enumerate(bookings):
             firsts.append(len(notes))
             reading = filing.moved(booking.reading, moves)

@@ -166,7 +166,7 @@ def total_of(invoice: Sequence[Record]) -> Decimal | None:
     if debits and debits == credits:  # double entry
         return Decimal(debits)
     stated = [total for row in invoice if (total := row.amount("total")) is not None]
-    parts = sum((row.amount("net") or 0) + (row.amount("tax") or 0) for row in invoice)
-    repeated = len(set(stated)) == 1 and parts and abs(stated[0] - parts) < abs(sum(stated) - parts)
+    parts = sum((row.amount(role) or Decimal(0) for row in invoice for role in ("net", "tax")), Decimal(0))
+    repeated = len(set(stated)) == 1 and parts and abs(stated[0] - parts) < abs(sum(stated, -parts))
     totals = stated[:1] if repeated else stated or [total for row in invoice if (total := row.total) is not None]
     return sum(totals, Decimal(0)) if totals else None

@@ -92,8 +92,8 @@ class RowMaker:
                 usual = self._coder.usual(column, booking.party)
                 return usual if isinstance(usual, str | float) else None
         if role in CODES and not (role == "account" and habits.entries):
-            code = self._code(booking, role, part)
-            return code and habits.code(column, code)
+            chosen = self._code(booking, role, part)
+            return chosen and habits.code(column, chosen)
         return value if role in _COPIED else None
 
     def _code(self, booking: Booking, role: str, part: Part) -> str | None:

@@ -11,7 +11,12 @@ from ledgerhand.ledger.cells import Row, as_amount, as_dates, as_percent, as_tex
 
 SIZE = 60
 _SLACK = Decimal("0.021")
-_USUAL_RATES = tuple(Decimal(rate) for rate in ["0", "2.1", "2.6", "3.8", "5", "5.5", "6", "7", "7.7", "8", "8.1", "9", "10", "12", "13", "14", "15", "16", "17", "18", "19", "20", "21", "22", "23", "24", "25", "27"])  # fmt: skip
+_USUAL_RATES = tuple(
+    Decimal(rate)
+    for rate in """
+    0 2.1 2.6 3.8 5 5.5 6 7 7.7 8 8.1 9 10 12 13 14 15 16 17 18 19 20 21 22 23 24 25 27
+""".split()
+)
 _COUNTER = re.compile(r"(.*?)(\d{1,15})(\D*)")
 
 

@@ -40,7 +40,7 @@ class Archive:
         try:
             stored = member.compress_type == zipfile.ZIP_STORED
             data = bytes(packed) if stored else isal_zlib.decompressobj(-15).decompress(packed, member.file_size + 1)
-        except isal_zlib.error:
+        except isal_zlib.error:  # type: ignore[misc]
             data = b""
         if len(data) != member.file_size or isal_zlib.crc32(data) != member.CRC:
             raise UnreadableFile(f"{self._name} is damaged: its part {part} cannot be unpacked.")

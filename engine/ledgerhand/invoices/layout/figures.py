@@ -17,7 +17,8 @@ from ledgerhand.invoices.values.locales import locales
 
 _NUMBER = re.compile(
     r"(?<![\d/])(?<!\d[.,:-])"
-    r"(?:[1-9]\d{0,2}(?:[ .,']\d{3}|,\d\d(?=(?:,\d\d)*,\d{3}))++|\d++)(?:[.,]\d{1,5}+| [.,]\d\d|(?<=\d)[.,] \d\d(?![\d.,]))?"
+    r"(?:[1-9]\d{0,2}(?:[ .,']\d{3}|,\d\d(?=(?:,\d\d)*,\d{3}))++|\d++)"
+    r"(?:[.,]\d{1,5}+| [.,]\d\d|(?<=\d)[.,] \d\d(?![\d.,]))?"
     r"(?![\d/]|[.,:-]\d)",
     re.ASCII,
 )
@@ -121,9 +122,9 @@ def _in_phrase(phrase: Phrase, mark: str | None) -> Iterator[Figure]:
             starts.append(found.start() + spaced.end())
         for start in starts:
             digits = re.sub(r" ?([.,]) ?", r"\1", plain[start : found.end()])
-            if len(digits) < 20 and (size := parse_digits(digits, mark)) is not None:
-                if figure := _figure(Span(phrase, start, found.end()), plain, size):
-                    yield figure
+            size = parse_digits(digits, mark) if len(digits) < 20 else None
+            if size is not None and (figure := _figure(Span(phrase, start, found.end()), plain, size)):
+                yield figure
 
 
 def _figure(span: Span, plain: str, size: Decimal) -> Figure | None:

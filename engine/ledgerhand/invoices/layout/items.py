@@ -48,10 +48,11 @@ class Items:
         ]
         amounts = [figure for row in rows for figure in row]
         slack = self._paper.usual_height * 1.2
-        for edge in (lambda figure: figure.span.box.right, lambda figure: figure.span.box.left):
+        boxes = {figure: figure.span.box for figure in amounts}
+        for edges in ({f: box.right for f, box in boxes.items()}, {f: box.left for f, box in boxes.items()}):
             column: list[Figure] = []
-            for figure in sorted(amounts, key=edge, reverse=True):
-                if column and edge(column[-1]) - edge(figure) > slack:
+            for figure in sorted(amounts, key=edges.__getitem__, reverse=True):
+                if column and edges[column[-1]] - edges[figure] > slack:
                     yield _one_a_line(column)
                     column = []
                 column.append(figure)

@@ -126,10 +126,14 @@ class Parties:
         ]
         addressed = [name for name in addressed if name.has_form or not self._paper.scanned]
         best = max(labelled[:3] or addressed[:3], key=lambda name: name.has_form, default=None)
-        return best and best.span.field(
-            best.text,
-            bool(labelled) or (best.has_form and len(addressed) == 1),
-            f"Check that {best.text} is the customer.",
+        return (
+            None
+            if best is None
+            else best.span.field(
+                best.text,
+                bool(labelled) or (best.has_form and len(addressed) == 1),
+                f"Check that {best.text} is the customer.",
+            )
         )
 
     @cached_property
@@ -258,8 +262,7 @@ class Parties:
             return
         beside = self._paper.right_of(phrase)[:1]
         if (
-            (phrase in self._sides
-            and self._sides[phrase][0] == side)
+            (phrase in self._sides and self._sides[phrase][0] == side)
             or (side != "buyer" and len(phrase.line.phrases) > 4)
             or len(phrase.line.phrases) > 6
         ):
@@ -370,10 +373,8 @@ class Parties:
             shouted_or_titled
             and len(plain) < 50
             and not (
-                (self._is_address(span.phrase)
-                and span.end == len(span.phrase.plain.rstrip(" ,.")))
-                or (mentions(plain, "streets")
-                and re.search(r"\d", plain))
+                (self._is_address(span.phrase) and span.end == len(span.phrase.plain.rstrip(" ,.")))
+                or (mentions(plain, "streets") and re.search(r"\d", plain))
             )
         )
 
@@ -407,11 +408,8 @@ def _form_end(plain: str) -> int:
                 or joined in ("ag", "co", "sb")
                 or plain[words[last].end() :].startswith((" &", "("))
             )
-            if (
-                (joined in forms
-                and closing
-                and plain[words[first].start() - 1] not in "@.-/" + "'" * 1)
-                or (joined in forms and end)
+            if (joined in forms and closing and plain[words[first].start() - 1] not in "@.-/" + "'" * 1) or (
+                joined in forms and end
             ):
                 end = max(end, words[last].end() + plain.startswith(".", words[last].end()))
     if not end and len(words) > 1 and words[0][0] in ("sarl", "sas", "eurl", "sasu"):

@@ -76,13 +76,8 @@ def read_paper(paper: Paper, document: Document, home: Path) -> Reading:
     dates = read_dates(
         paper, days, origin.day_first(currency) if lesson.day_first is None else lesson.day_first, is_credit
     )
-    kind = _kind(
-        paper,
-        bookable,
-        figures,
-        is_credit or bool(totals.total and totals.fields["total"].value < 0),
-        bool(found["number"] and found["number"].sure),
-    )  # type: ignore[operator]
+    is_negative = is_credit or (replace(blank, fields=totals.fields).amount("total") or 0) < 0
+    kind = _kind(paper, bookable, figures, is_negative, bool(found["number"] and found["number"].sure))
     found |= dates.fields | {"kind": Field(kind, True)}
     if "reverse_charge" in paper.ideas and "tax" in totals.fields and not totals.fields["tax"].value:
         found["tax_treatment"] = Field("reverse_charge", True)
@@ -144,7 +139,7 @@ def _hidden(paper: Paper, figures: Sequence[Figure]) -> Iterator[Doubt]:
 
 def _spots(figures: Sequence[Figure], codes: Sequence[numbers.Code], days: Sequence[Day]) -> tuple[Spot, ...]:
     amounts = [figure for figure in figures if figure.is_money]
-    seen = [*days[:50], *codes[:100], *amounts[-(_MOST_SPOTS - 150) :]]
+    seen: list[Figure | numbers.Code | Day] = [*days[:50], *codes[:100], *amounts[-(_MOST_SPOTS - 150) :]]
     return tuple(
         Spot(re.sub(r"\d", "", letters(each.label)), each.span.text, each.span.line.page, each.span.box)
         for each in seen

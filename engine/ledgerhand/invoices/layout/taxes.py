@@ -45,10 +45,10 @@ class Taxes:
             return ()
         group = self.sums.get(tax, ())
         # A tax that is levied in two halves on one base is one tax.
-        stacked = [sum(rate for row in group if (rate := row.rate))] if len(group) > 1 else []
-        for rate in sorted({*self.rates, *stacked}):
-            if rate and fits(net, Decimal(rate), tax):
-                return (TaxPart(Decimal(rate), net, tax),)
+        stacked = [sum((row.rate for row in group if row.rate), Decimal(0))] if len(group) > 1 else []
+        for single in sorted({*self.rates, *stacked}):
+            if single and fits(net, single, tax):
+                return (TaxPart(single, net, tax),)
         if not group or not all(row.rate for row in group):
             return ()
         merged: dict[Decimal, TaxPart] = {}

@@ -38,7 +38,9 @@ class _Vocabulary(NamedTuple):
 
 @cache
 def vocabulary() -> _Vocabulary:
-    ideas, languages, beginnings = {"#": "number"}, {}, set()
+    ideas = {"#": "number"}
+    languages: dict[str, str] = {}
+    beginnings: set[str] = set()
     lists: dict[str, set[str]] = {name: set() for name in _LISTS}
     for language in LANGUAGES:
         for idea, entries in tomllib.loads((VOCABULARIES / f"{language}.toml").read_text("utf-8")).items():

@@ -24,7 +24,8 @@ def add_chart(draft: Draft, sheet: Sheet, edit: AddChart) -> None:
     source, at = draft.book.sheet(name or sheet.name), parse_reference(edit.at)[1]
     if not (0 < data.right - data.left <= MOST_SERIES and 0 < data.bottom - data.top <= MOST_POINTS):
         raise Refused(
-            f"A chart needs a header row, a column of labels, and 1 to {MOST_SERIES} columns of up to {MOST_POINTS:,} values."
+            f"A chart needs a header row, a column of labels, and 1 to {MOST_SERIES} columns of up to "
+            f"{MOST_POINTS:,} values."
         )
     if "purl.oclc.org" in package.link_namespace:
         raise Refused(f"{draft.book.name} is a Strict Open XML workbook. Save it as an Excel Workbook to add a chart.")
@@ -62,7 +63,7 @@ def _chart(source: Sheet, data: Area, edit: AddChart) -> bytes:
             NumDataSource(NumRef(cells(column, data.top + 1, data.bottom))),
             SeriesLabel(StrRef(cells(column, data.top, data.top))),
         )
-        chart.series.append(Series(order, order, tx=named, cat=labels, val=values, smooth=False))  # type: ignore[attr-defined]
+        chart.series.append(Series(order, order, tx=named, cat=labels, val=values, smooth=False))
     if not isinstance(chart, PieChart):
         chart.varyColors = chart.x_axis.delete = chart.y_axis.delete = False
         chart.legend = chart.legend if len(chart.series) > 1 else None

@@ -17,7 +17,9 @@ from ledgerhand.workbook.sheet import Sheet
 from ledgerhand.workbook.styles import Styles
 
 MOST_CELLS = 2_000_000
-_FONT_ORDER = ["b", "i", "strike", "condense", "extend", "outline", "shadow", "u", "vertAlign", "sz", "color", "name", "family", "charset", "scheme"]
+_FONT_ORDER = """
+    b i strike condense extend outline shadow u vertAlign sz color name family charset scheme
+    """.split()
 
 
 def format_cells(draft: Draft, sheet: Sheet, edit: Format) -> None:

@@ -38,7 +38,8 @@ def add_pivot_table(draft: Draft, sheet: Sheet, edit: AddPivotTable) -> None:
         or not {edit.rows, edit.values} <= set(headers)
     ):
         raise Refused(
-            f"The headers of {edit.data} must all differ, and include {edit.rows} and {edit.values}. They are: {', '.join(headers)}."
+            f"The headers of {edit.data} must all differ, and include {edit.rows} and {edit.values}. They are: "
+            f"{', '.join(headers)}."
         )
     by, of = headers.index(edit.rows), headers.index(edit.values)
     data = data._replace(right=data.left + len(headers) - 1, bottom=min(data.bottom, source.last_row))

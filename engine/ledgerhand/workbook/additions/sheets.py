@@ -24,7 +24,7 @@ def add_sheet(draft: Draft, edit: AddSheet | CopySheet) -> None:
     if markup.is_on(book.root.find("{*}workbookProtection"), "lockStructure"):
         raise Refused(f"{book.name} is protected, so no sheet can be added. Unprotect it in Excel.")
     original = book.sheet(edit.original) if isinstance(edit, CopySheet) else None
-    part = blank.add_sheet(book.package, book.part, name, original and _copied(draft, original))
+    part = blank.add_sheet(book.package, book.part, name, _copied(draft, original) if original else None)
     book.sheets.append(copy := Sheet(book, name, part, hidden=False))
     if original:
         _copy_links(book.package, original.part, part, copy.frame)

@@ -38,7 +38,7 @@ def _solve(problem: Problem) -> dict[Place, Answer]:
     for name in problem.sheets[1:]:
         model.add_sheet(name)
     _fill(model, problem)
-    sizes = {}
+    sizes: dict[Place, Place] = {}
     for place, (formula, height, width, spills) in problem.sums.items():
         if not height:
             model.update_cell_with_formula(*place, f"={formula}")

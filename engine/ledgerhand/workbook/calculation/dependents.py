@@ -64,7 +64,7 @@ class Dependents:
             del rows[span]
 
         for sheet, seam in seams:
-            for run, read in ((run, read) for run in self.runs for read in run.first.reads if read.sheet == sheet):
+            for run, read in ((each, read) for each in self.runs for read in each.first.reads if read.sheet == sheet):
                 for row in {seam.top, seam.bottom}:
                     take(run, *read.readers(row))
         columns = dict(self._of_column)

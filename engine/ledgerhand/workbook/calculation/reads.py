@@ -132,11 +132,12 @@ class Resolver:
         )
 
 
-def _rows(to: Reference, row: int) -> list[Edge]:
+def _rows(to: Reference, row: int) -> tuple[Edge, Edge]:
     if not to.top.at:
-        return [Edge(1, True), Edge(LAST_ROW, True)]
+        return Edge(1, True), Edge(LAST_ROW, True)
     top, bottom = sorted((to.top, to.bottom), key=lambda edge: (edge.at, not edge.fixed))
-    return [edge if edge.fixed else Edge(edge.at - row, False) for edge in (top, bottom)]
+    top, bottom = (edge if edge.fixed else Edge(edge.at - row, False) for edge in (top, bottom))
+    return top, bottom
 
 
 def _all_of(sheet: str) -> Read:
