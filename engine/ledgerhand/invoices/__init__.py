@@ -5,7 +5,20 @@ from ledgerhand.invoices.model import FIELDS, KINDS, Doubt, Field, InvoiceRead, 
 from ledgerhand.invoices.records import as_json, dump_reading, load_reading
 from ledgerhand.invoices.review import accept, correct
 
-__all__ = """
-    FIELDS KINDS Doubt Field InvoiceRead Line Reading Status TaxPart accept as_json correct dump_reading learn
-    load_reading
-    """.split()
+__all__ = [
+    "FIELDS",
+    "KINDS",
+    "Doubt",
+    "Field",
+    "InvoiceRead",
+    "Line",
+    "Reading",
+    "Status",
+    "TaxPart",
+    "accept",
+    "as_json",
+    "correct",
+    "dump_reading",
+    "learn",
+    "load_reading",
+]

@@ -16,7 +16,19 @@ from ledgerhand.ledger.model import (
 from ledgerhand.ledger.roles import ROLES
 from ledgerhand.ledger.settings import LedgerSettings, Rule
 
-__all__ = """
-    ROLES Batch BatchPlanned Booked Bookkeeper ChooseColumns ChooseSheet Column Entry Layout LedgerSettings Outcome
-    Rule Suggestion
-    """.split()
+__all__ = [
+    "ROLES",
+    "Batch",
+    "BatchPlanned",
+    "Booked",
+    "Bookkeeper",
+    "ChooseColumns",
+    "ChooseSheet",
+    "Column",
+    "Entry",
+    "Layout",
+    "LedgerSettings",
+    "Outcome",
+    "Rule",
+    "Suggestion",
+]
