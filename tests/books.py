@@ -73,7 +73,7 @@ def by_hand(path, change):
 
 
 def recalculated(books, folder):
-    """The same workbooks after LibreOffice has calculated every formula afresh."""
+    """The same workbooks after LibreOffice has calculated every formula afresh. None for one that it crashes on."""
     if not shutil.which("soffice"):
         pytest.skip("LibreOffice is not installed")
     settings = folder / "profile" / "user" / "registrymodifications.xcu"
@@ -87,9 +87,12 @@ def recalculated(books, folder):
     for file, book in zip(files, books, strict=True):
         file.write_bytes(book.data)
     profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
-    command = ["soffice", profile, "--headless", "--convert-to", "xlsx", "--outdir", folder / "out", *files]
-    subprocess.run(command, check=True, capture_output=True)
-    return [Workbook((folder / "out" / file.name).read_bytes(), file.name) for file in files]
+    outputs, left = [folder / "out" / file.name for file in files], list(files)
+    while left:
+        command = ["soffice", profile, "--headless", "--convert-to", "xlsx", "--outdir", folder / "out", *left]
+        subprocess.run(command, check=False, capture_output=True)
+        left = [file for file in left if not (folder / "out" / file.name).exists()][1:]
+    return [Workbook(file.read_bytes(), file.name) if file.exists() else None for file in outputs]
 
 
 def invoice(supplier="Alder Print Ltd", number="A-900", day=date(2026, 3, 9), net="100.00", rate=20, lines=(), **more):
@@ -126,7 +129,15 @@ HEADERS = ["Date", "Supplier", "Invoice no", "Account", "Net", "VAT", "Total"]
 def plain_rows(count=6):
     suppliers = (("Alder Print Ltd", 4510), ("Basalt Foods GmbH", 4600))
     return [
-        [date(2026, 1, 5) + timedelta(n % 50), suppliers[n % 2][0], f"R-{700 + n}", suppliers[n % 2][1], 50 + 5 * n, 10 + n, 60 + 6 * n]
+        [
+            date(2026, 1, 5) + timedelta(n % 50),
+            suppliers[n % 2][0],
+            f"R-{700 + n}",
+            suppliers[n % 2][1],
+            50 + 5 * n,
+            10 + n,
+            60 + 6 * n,
+        ]
         for n in range(count)
     ]
 

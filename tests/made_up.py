@@ -18,9 +18,9 @@ from reportlab.pdfgen.canvas import Canvas
 
 from tests.made_up_wording import COUNTRIES, GOODS, STEMS, TRADES, WORDING
 
-HEADS = ("letter", "columns", "banner", "boxes", "footer", "inline")
-FOOTS = ("stack", "row", "summary", "left")
-UNSEEN = [family for family in product(HEADS, FOOTS) if family[0] in ("footer", "inline") or family[1] == "left"]
+HEADS = ("letter", "columns", "banner", "boxes", "footer", "inline", "mirror", "cards")
+FOOTS = ("stack", "row", "summary", "left", "upturned")
+UNSEEN = [family for family in product(HEADS, FOOTS) if family[0] in ("mirror", "cards") or family[1] == "upturned"]
 SEEN = [family for family in product(HEADS, FOOTS) if family not in UNSEEN]
 _BBAN_LENGTH = {"GB": 18, "IE": 18, "FR": 23, "DE": 18, "CH": 17, "NL": 14, "ES": 20, "IT": 23, "PT": 21, "PL": 24}
 
@@ -33,7 +33,7 @@ class MadeUp:
 
 
 def made_up(seed, families=SEEN, **fixed):
-    """`fixed` can set the supplier, number, day, country and is_credit."""
+    """`fixed` can set the supplier, buyer, number, day, country and is_credit."""
     return _Invoice(random.Random(seed), families, fixed).drawn()
 
 
@@ -66,7 +66,7 @@ class _Invoice:
         self.supplier, self.buyer = (
             f"{stem} {chance.choice(TRADES)} {chance.choice(forms.split('|'))}".strip() for stem in stems
         )
-        self.supplier = fixed.get("supplier", self.supplier)
+        self.supplier, self.buyer = fixed.get("supplier", self.supplier), fixed.get("buyer", self.buyer)
         self.site = f"www.{self.supplier.split()[0].lower()}.com"
         self.day = fixed.get("day") or date(2026, 1, 1) + timedelta(chance.randrange(365))
         pattern = chance.choice(
@@ -85,7 +85,7 @@ class _Invoice:
         self._price(list(map(Decimal, rates.split())))
 
     def _iban(self, country):
-        account = "".join(self.chance.choices("0123456789", k=_BBAN_LENGTH[country]))
+        account = "".join(random.Random(self.supplier).choices("0123456789", k=_BBAN_LENGTH[country]))
         check = 98 - int("".join(str(int(sign, 36)) for sign in f"{account}{country}00")) % 97
         return f"{country}{check:02}{account}"
 
@@ -216,6 +216,20 @@ class _Invoice:
         self.put(50, 175, self.title, 1.5)
         self.block(50, 200, [f"{label}: {value}" for label, value in self.facts()])
 
+    def head_mirror(self):
+        self.block(50, 70, [self.say["buyer"], *self.party(self.buyer)])
+        self.block(545, 70, [*self.party(self.supplier), f"info@{self.site[4:]}"], "right")
+        self.put(50, 170, f"{self.title} {self.number}", 1.6)
+        self.put(50, 200, "   ".join(f"{label} {value}" for label, value in self.facts() if value != self.number), 0.8)
+
+    def head_cards(self):
+        self.put(50, 55, self.supplier, 1.4)
+        self.put(545, 55, self.title, 1.4, "right")
+        self.block(50, 75, self.party("")[1:])
+        self.block(50, 150, [self.say["buyer"], *self.party(self.buyer)])
+        for step, (label, value) in enumerate(self.facts()):
+            self.block(310 + 130 * (step % 2), 120 + 42 * (step // 2), [label, value])
+
     def table(self):
         self.y = 300
         for step, (goods, quantity, price, rate) in enumerate(self.items):
@@ -280,6 +294,12 @@ class _Invoice:
     def foot_left(self):
         self.block(50, self.y, [f"{label}: {self.money(amount)}" for label, amount in self.sums()])
         self.y += 110
+
+    def foot_upturned(self):
+        for label, amount in reversed(list(self.sums())):
+            self.put(300, self.y, label + " " + "." * 12)
+            self.put(545, self.y, self.money(amount), align="right")
+            self.y += self.size * 1.8
 
     def closing(self):
         texts = [self.say["terms"].format(30), self.say["thanks"]]

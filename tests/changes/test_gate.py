@@ -65,7 +65,12 @@ def test_ledgers_of_one_name_keep_their_own_backups(tmp_path):
 
 @pytest.mark.parametrize(
     "limits",
-    [Limits(writable_workbooks=["other.xlsx"]), Limits(writable_sheets=["Other"]), Limits(write_paths=["sub"]), Limits(no_formatting=True)],
+    [
+        Limits(writable_workbooks=["other.xlsx"]),
+        Limits(writable_sheets=["Other"]),
+        Limits(write_paths=["sub"]),
+        Limits(no_formatting=True),
+    ],
 )
 def test_limits_bind_an_edit_and_its_undo(book, limits):
     edits = [*EDIT, Format("Purchases", "A1", bold=True)]

@@ -17,7 +17,9 @@ def book(tmp_path):
 def session(book):
     session = Session(book.parent, Agreeing())
     for numbers in (("A-1", "A-2"), ("B-1",)):
-        session.book(session.plan(book, [invoice(number=number, net=f"{ord(number[0])}.{number[-1]}") for number in numbers]))
+        session.book(
+            session.plan(book, [invoice(number=number, net=f"{ord(number[0])}.{number[-1]}") for number in numbers])
+        )
     return session
 
 

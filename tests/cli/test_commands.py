@@ -26,7 +26,12 @@ def test_read_prints_one_record_for_each_file_and_says_when_a_person_is_needed(r
     (tmp_path / "in" / "b.pdf").touch()
     status, out, _ = run("read", "in", "--json")
     good, bad = map(json.loads, out.splitlines())
-    assert (status, good["fields"]["total"]["value"], bad["status"], bad["reasons"]) == (3, "120.00", "unreadable", ["b.pdf is empty."])
+    assert (status, good["fields"]["total"]["value"], bad["status"], bad["reasons"]) == (
+        3,
+        "120.00",
+        "unreadable",
+        ["b.pdf is empty."],
+    )
 
 
 def test_fill_writes_only_with_yes_and_undo_gives_back_the_bytes(run, tmp_path):
@@ -45,7 +50,10 @@ def test_fill_writes_only_with_yes_and_undo_gives_back_the_bytes(run, tmp_path):
 
 def test_settings_columns_and_rates_reach_the_booking(run, tmp_path):
     (tmp_path / "in" / "a.xml").write_bytes(ubl(currency="USD"))
-    assert "Account 7000 for all invoices" in run("settings", "book.xlsx", "--currency", "eur", "--rule", "account=7000", "", "")[1]
+    assert (
+        "Account 7000 for all invoices"
+        in run("settings", "book.xlsx", "--currency", "eur", "--rule", "account=7000", "", "")[1]
+    )
     assert run("fill", "book.xlsx", "in", "--yes")[0] == 3
     assert "none" in run("columns", "book.xlsx", "VAT=none")[1]
     _, out, err = run("fill", "book.xlsx", "in", "--yes", "--json", "--rate", "USD=0.5")

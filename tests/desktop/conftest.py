@@ -23,14 +23,21 @@ class Driver:
     def drop(self, *paths):
         data = QMimeData()
         data.setUrls([QUrl.fromLocalFile(path) for path in paths])
-        keys = Qt.DropAction.CopyAction | Qt.DropAction.MoveAction, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
-        QApplication.sendEvent(self.window, QDragEnterEvent(QPointF(99, 99).toPoint(), *keys))
+        keys = (
+            Qt.DropAction.CopyAction | Qt.DropAction.MoveAction,
+            data,
+            Qt.MouseButton.LeftButton,
+            Qt.KeyboardModifier.NoModifier,
+        )
+        QApplication.sendEvent(self.window, QDragEnterEvent(QPointF(99, 99), *keys))
         QApplication.sendEvent(self.window, dropped := QDropEvent(QPointF(99, 99), *keys))
         assert dropped.dropAction() is Qt.DropAction.CopyAction
         self.settle()
 
     def settle(self):
-        self.qtbot.waitUntil(lambda: not self.page.review.engine.busy or bool(self.page.questions.dialog), timeout=90_000)
+        self.qtbot.waitUntil(
+            lambda: not self.page.review.engine.busy or bool(self.page.questions.dialog), timeout=90_000
+        )
 
     def click(self, button):
         assert button.isEnabled()
@@ -46,7 +53,9 @@ class Driver:
         self.settle()
 
     def dialog(self):
-        self.qtbot.waitUntil(lambda: any(dialog.isVisible() for dialog in self.window.findChildren(QDialog)), timeout=30_000)
+        self.qtbot.waitUntil(
+            lambda: any(dialog.isVisible() for dialog in self.window.findChildren(QDialog)), timeout=30_000
+        )
         return next(dialog for dialog in self.window.findChildren(QDialog) if dialog.isVisible())
 
     def groups(self):

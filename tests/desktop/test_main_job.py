@@ -42,7 +42,9 @@ def test_a_click_on_the_page_fills_the_field_and_a_bad_value_is_turned_down(app,
     fields.focus_field("total")
     qtbot.waitUntil(lambda: bool(view.words), timeout=30_000)
     box = next(word.box for word in view.words if word.text == "120.00")
-    qtbot.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, pos=view.mapFromScene(QPointF(box.left + 4, box.top + 4)))
+    qtbot.mouseClick(
+        view.viewport(), Qt.MouseButton.LeftButton, pos=view.mapFromScene(QPointF(box.left + 4, box.top + 4))
+    )
     app.settle()
     total = app.page.inbox.current.reading.fields["total"]
     assert (total.value, total.box) == (Decimal(120), box)
@@ -72,7 +74,9 @@ def test_a_booked_cell_leads_to_its_invoice_which_can_be_unbooked(app):
     app.click(app.page.bar.book_button)
     app.page.ledger.view.grid.cell_chosen.emit(9, 3)
     assert app.page.inbox.current.reading.source.name == "wrong.pdf"
-    assert [mark.box for mark in app.page.document.view.marks if mark.chosen] == [app.page.inbox.current.reading.fields["number"].box]
+    assert [mark.box for mark in app.page.document.view.marks if mark.chosen] == [
+        app.page.inbox.current.reading.fields["number"].box
+    ]
     app.click(app.page.fields.skip_button)
     app.click(app.dialog().yes_button)
     app.settle()
@@ -86,7 +90,7 @@ def test_a_busy_workbook_keeps_the_review_and_is_booked_once_it_is_free(app, pro
     assert "open in LibreOffice by Accounts" in app.page.notice.label.text()
     app.click(button(app.page.notice, "Book once it is free"))
     lock.unlink()
-    qtbot.waitUntil(lambda: app.groups()["good.xml"] == "BOOKED", timeout=30_000)
+    qtbot.waitUntil(lambda: app.groups().get("good.xml") == "BOOKED", timeout=30_000)
 
 
 def test_a_workbook_that_was_changed_meanwhile_is_planned_again(app, project):
@@ -107,7 +111,9 @@ def test_stop_ends_the_reading_and_keeps_what_was_read(app, project):
 
 
 def test_a_password_is_asked_for(app, project):
-    (locked := project[1] / "locked.pdf").write_bytes(pdf([*HEAD[:3], "Invoice no|Z-5", "Date|1 May 2026", *SUMS], encrypt="secret"))
+    (locked := project[1] / "locked.pdf").write_bytes(
+        pdf([*HEAD[:3], "Invoice no|Z-5", "Date|1 May 2026", *SUMS], encrypt="secret")
+    )
     app.drop(locked)
     app.dialog().findChild(QLineEdit).setText("secret")
     app.click(app.dialog().yes_button)

@@ -23,7 +23,9 @@ def mail(attachment=None):
     message = EmailMessage()
     message["Subject"] = "Your invoice"
     rows = "".join(f"<tr><td>{line.replace('|', '</td><td>')}</td></tr>" for line in (*HEAD, *SUMS))
-    message.set_content("See the attachment." if attachment else f"<html><body><table>{rows}</table></body></html>", subtype="html")
+    message.set_content(
+        "See the attachment." if attachment else f"<html><body><table>{rows}</table></body></html>", subtype="html"
+    )
     if attachment:
         message.add_attachment(attachment, "application", "pdf", filename="invoice.pdf")
     return bytes(message)
@@ -62,7 +64,12 @@ ARRIVALS = {
 def test_it_is_read_and_shown(tmp_path, home, name):
     (tmp_path / name).write_bytes(ARRIVALS[name]())
     (reading,) = Session(tmp_path).read([name])
-    assert [str(reading.value(field)) for field in ("supplier", "number", "date", "total")] == ["Alder Print Ltd", "A-900", "2026-03-09", "120.00"]
+    assert [str(reading.value(field)) for field in ("supplier", "number", "date", "total")] == [
+        "Alder Print Ltd",
+        "A-900",
+        "2026-03-09",
+        "120.00",
+    ]
     shown = render_page(reading.source, 1, 2, cache=home / "cache").convert("L")
     assert shown.crop([2 * edge for edge in reading.fields["total"].box]).getextrema()[0] < 128
 
@@ -71,12 +78,22 @@ def test_bad_files_are_named_with_their_cause_and_the_rest_are_read(tmp_path):
     nested = b"x"
     for _ in range(limits.NESTING + 1):
         nested = zipped({"inner.zip": nested})
-    files = {"a.pdf": b"", "b.pdf": PAPER[:300], "c.xml": ubl()[:200], "d.zip": nested, "e.exe": b"MZ", "f.pdf": pdf(*[["x"]] * (limits.PAGES + 1)), "g.pdf": PAPER}
+    files = {
+        "a.pdf": b"",
+        "b.pdf": PAPER[:300],
+        "c.xml": ubl()[:200],
+        "d.zip": nested,
+        "e.exe": b"MZ",
+        "f.pdf": pdf(*[["x"]] * (limits.PAGES + 1)),
+        "g.pdf": PAPER,
+    }
     for name, data in files.items():
         (tmp_path / name).write_bytes(data)
     *bad, good, missing = Session(tmp_path).read([".", "gone.pdf"])
     assert good.status == "ready"
-    for reading, cause in zip([*bad, missing], ("empty", "damaged", "damaged", "levels deep", "not read", "pages", "not found"), strict=True):
+    for reading, cause in zip(
+        [*bad, missing], ("empty", "damaged", "damaged", "levels deep", "not read", "pages", "not found"), strict=True
+    ):
         assert reading.status == "unreadable"
         assert reading.source.path.name in reading.doubts[0].reason
         assert cause in reading.doubts[0].reason
@@ -87,11 +104,15 @@ def test_damaged_e_invoices_never_end_in_a_fault_of_ours(tmp_path):
     for number in range(300):
         data = bytearray(ubl())
         start = chance.choice([at for at, byte in enumerate(data) if byte == ord(">")]) + 1
-        data[start : start + chance.randint(0, 3)] = chance.choice((b"", b"-", b"e99", b"NaN", b"9" * 40, b"&x;", b"\xff"))
+        data[start : start + chance.randint(0, 3)] = chance.choice(
+            (b"", b"-", b"e99", b"NaN", b"9" * 40, b"&x;", b"\xff")
+        )
         (tmp_path / f"{number}.xml").write_bytes(data)
     readings = Session(tmp_path).read(["."])
     assert len(readings) == 300
-    assert [doubt.reason for reading in readings for doubt in reading.doubts if "fault in Ledgerhand" in doubt.reason] == []
+    assert [
+        doubt.reason for reading in readings for doubt in reading.doubts if "fault in Ledgerhand" in doubt.reason
+    ] == []
 
 
 def test_a_password_is_asked_for_until_it_is_right(tmp_path):

@@ -56,7 +56,9 @@ def test_varied_layouts_are_read_and_never_wrongly_passed(tmp_path):
     readings = Session(tmp_path).read(["."])
     ready = [(reading, paper) for reading, paper in zip(readings, papers, strict=True) if reading.status == "ready"]
     assert len(ready) > 140
-    assert [{name: reading.value(name) for name in paper.fields} for reading, paper in ready] == [paper.fields for _, paper in ready]
+    assert [{name: reading.value(name) for name in paper.fields} for reading, paper in ready] == [
+        paper.fields for _, paper in ready
+    ]
     assert sum(len(reading.lines) == paper.lines for reading, paper in ready) > 135
 
 
@@ -75,8 +77,14 @@ def test_a_skewed_scan_is_read_and_then_comes_from_the_cache(read, home):
         (["Deposit paid|||-20.00", "Balance due|||100.00"], {"total": "120.00", "amount_due": "100.00"}),
         (["Previous balance|||80.00", "Amount due|||200.00"], {"total": "120.00", "amount_due": "200.00"}),
         (["Tax withheld|||-15.00", "To pay|||105.00"], {"total": "120.00", "withholding": "15.00"}),
-        (["Your order: PO-4471", "Payment reference: RF18 5390"], {"order_number": "PO-4471", "payment_reference": "RF18 5390"}),
-        (["IBAN GB82 WEST 1234 5698 7654 32", "Payment within 14 days"], {"iban": "GB82WEST12345698765432", "due_date": "2026-03-23"}),
+        (
+            ["Your order: PO-4471", "Payment reference: RF18 5390"],
+            {"order_number": "PO-4471", "payment_reference": "RF18 5390"},
+        ),
+        (
+            ["IBAN GB82 WEST 1234 5698 7654 32", "Payment within 14 days"],
+            {"iban": "GB82WEST12345698765432", "due_date": "2026-03-23"},
+        ),
     ],
 )
 def test_what_follows_the_total_does_not_replace_it(read, ending, expected):
@@ -87,11 +95,15 @@ def test_what_follows_the_total_does_not_replace_it(read, ending, expected):
 def test_reverse_charge_and_rounding(read):
     untaxed = read(pdf([*HEAD, "Design|||500.00", "Total|||€500.00", "VAT: reverse charge"]))
     assert values(untaxed, "net", "tax", "tax_treatment") == ["500.00", "0.00", "reverse_charge"]
-    rounded = read(pdf([*HEAD, "Net|||10.02", "VAT 20%|||2.00", "Total incl. VAT|||12.02", "Rounding|||-0.02", "To pay|||12.00"]))
+    rounded = read(
+        pdf([*HEAD, "Net|||10.02", "VAT 20%|||2.00", "Total incl. VAT|||12.02", "Rounding|||-0.02", "To pay|||12.00"])
+    )
     assert (rounded.status, values(rounded, "total", "rounding")) == ("ready", ["12.00", "-0.02"])
 
 
-@pytest.mark.parametrize("title", ["QUOTATION", "PRO FORMA INVOICE", "PAYMENT REMINDER", "STATEMENT", "DELIVERY NOTE", "ANGEBOT"])
+@pytest.mark.parametrize(
+    "title", ["QUOTATION", "PRO FORMA INVOICE", "PAYMENT REMINDER", "STATEMENT", "DELIVERY NOTE", "ANGEBOT"]
+)
 def test_what_only_looks_like_an_invoice_is_not_booked(read, title):
     assert read(pdf([*HEAD[:2], title, *HEAD[3:], *SUMS])).status == "not_invoice"
 
@@ -103,14 +115,29 @@ def test_attached_pages_belong_to_their_invoice_and_can_be_regrouped(read, tmp_p
     assert [reading.pages for reading in Session(tmp_path).regroup(one.source, [[1], [2, 3]])] == [(1,), (2, 3)]
 
 
-@pytest.mark.parametrize(("more", "day"), [("Due date|14/04/2026", "2026-04-03"), ("Due date|04/14/2026", "2026-03-04"), ("Austin, TX 78701", "2026-03-04")])
+@pytest.mark.parametrize(
+    ("more", "day"),
+    [("Due date|14/04/2026", "2026-04-03"), ("Due date|04/14/2026", "2026-03-04"), ("Austin, TX 78701", "2026-03-04")],
+)
 def test_an_ambiguous_date_is_settled_by_the_document(read, more, day):
-    assert values(read(pdf(["Cirrus Labs Inc.", more, "INVOICE", "Invoice no|7001", "Date|03/04/2026", "Total|||USD 9.00"])), "date") == [day]
+    assert values(
+        read(pdf(["Cirrus Labs Inc.", more, "INVOICE", "Invoice no|7001", "Date|03/04/2026", "Total|||USD 9.00"])),
+        "date",
+    ) == [day]
 
 
 def test_a_settled_doubt_is_learned_for_that_supplier(read, tmp_path):
     def paper(number, day):
-        return pdf(["Cirrus Labs Inc.", "www.cirrus-labs.example", "INVOICE", f"Invoice no|{number}", f"Date|{day}", "Total|||$9.00"])
+        return pdf(
+            [
+                "Cirrus Labs Inc.",
+                "www.cirrus-labs.example",
+                "INVOICE",
+                f"Invoice no|{number}",
+                f"Date|{day}",
+                "Total|||$9.00",
+            ]
+        )
 
     session, first = Session(tmp_path), read(paper(7001, "03/04/2026"))
     assert "can mean 3 Apr 2026 or 4 Mar 2026" in reasons(first)

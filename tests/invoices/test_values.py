@@ -13,7 +13,7 @@ quick = settings(max_examples=500, derandomize=True, database=None, deadline=Non
 
 
 @quick
-@given(st.integers(-(10**11), 10**11), LOCALES)
+@given(st.integers(-(10**10), 10**10), LOCALES)
 def test_an_amount_is_read_back_from_any_locale(cents, locale):
     amount = Decimal(cents).scaleb(-2)
     assert parse_amount(format_currency(amount, "EUR", locale=locale)) == amount

@@ -100,7 +100,10 @@ def test_a_foreign_amount_is_converted_at_the_rate_given_and_never_just_accepted
 
 
 def test_the_ledgers_own_rate_of_that_month_is_used_the_way_it_writes_it(judge):
-    rows = [["Date", "Supplier", "Currency", "Amount", "Exchange rate", "Amount EUR"], [date(2026, 3, 2), B, "USD", 125, 1.25, 100]]
+    rows = [
+        ["Date", "Supplier", "Currency", "Amount", "Exchange rate", "Amount EUR"],
+        [date(2026, 3, 2), B, "USD", 125, 1.25, 100],
+    ]
     judge(rows, invoice(currency="USD"))
     assert judge.rows == [[DAY, A, "USD", 120, 1.25, 96]]
 
@@ -116,7 +119,7 @@ def test_drop_downs_give_the_spelling_and_validations_are_respected(judge):
     def dress(book):
         book.worksheets()[0].data_validation("B2:B99", {"validate": "list", "source": ["ALDER PRINT", "Other"]})
 
-    known, stranger = judge([HEADERS], invoice(), invoice(B), dress=dress)
+    known, stranger = judge([HEADERS], invoice(), invoice(B, "2"), dress=dress)
     assert (known.outcome, judge.rows[0][1]) == ("ready", "ALDER PRINT")
     assert "only the entries of its drop-down list" in reasons(stranger)
 
@@ -129,23 +132,31 @@ def test_number_and_date_types_and_signs_follow_the_ledger(judge):
 
 def test_a_value_that_is_not_proven_matters_only_where_it_is_written(judge):
     reading = invoice()
-    unsure = replace(reading, fields={**reading.fields, "iban": Field("GB00", False, note="Its check digits are wrong.")})
+    unsure = replace(
+        reading, fields={**reading.fields, "iban": Field("GB00", False, note="Its check digits are wrong.")}
+    )
     assert judge([HEADERS], unsure).outcome == "ready"
     assert reasons(judge([[*HEADERS, "IBAN"]], unsure)) == "Its check digits are wrong."
 
 
 def test_coding_follows_history_with_its_reason(judge):
-    known, new = judge([HEADERS, *plain_rows(28)], invoice(), invoice("Cirrus Labs"))
+    known, new = judge([HEADERS, *plain_rows(28)], invoice(), invoice("Cirrus Labs", "2"))
     assert known.coding["account"].reason == "4510, as on 14 of 14 earlier invoices"
     assert (new.outcome, judge.rows[1][3]) == ("ready", "")
 
 
 def test_mixed_history_is_settled_by_the_description_or_confirmed(judge):
-    earlier = [[date(2026, 1, n), A, text, account, 10 + n] for n, (text, account) in enumerate([("Paper", 1), ("Paper A4", 1), ("Repair", 2)], 1)]
+    earlier = [
+        [date(2026, 1, n), A, text, account, 10 + n]
+        for n, (text, account) in enumerate([("Paper", 1), ("Paper A4", 1), ("Repair", 2)], 1)
+    ]
     rows = [["Date", "Supplier", "Description", "Account", "Total"], *earlier]
     paper, other = judge(rows, invoice(), invoice(number="2", lines=[("Lamps", "7.00", 20)]))
     assert (paper.outcome, judge.rows[0][3]) == ("ready", 1)
-    assert (reasons(other), other.coding["account"].choices) == ("Confirm the account: 1, as on 2 of 3 earlier invoices.", ("2",))
+    assert (reasons(other), other.coding["account"].choices) == (
+        "Confirm the account: 1, as on 2 of 3 earlier invoices.",
+        ("2",),
+    )
 
 
 def test_a_rule_wins_over_history_and_the_person_over_a_rule(judge):
@@ -155,6 +166,10 @@ def test_a_rule_wins_over_history_and_the_person_over_a_rule(judge):
 
 
 def test_the_tax_code_goes_by_the_rate(judge):
-    rows = [["Date", "Supplier", "Net", "VAT", "Tax code"], [date(2026, 1, 1), B, 10, 2, "T1"], [date(2026, 1, 2), B, 20, 1, "T5"]]
+    rows = [
+        ["Date", "Supplier", "Net", "VAT", "Tax code"],
+        [date(2026, 1, 1), B, 10, 2, "T1"],
+        [date(2026, 1, 2), B, 20, 1, "T5"],
+    ]
     judge(rows, invoice(rate=Decimal(5)))
     assert judge.rows[0][-1] == "T5"

@@ -22,19 +22,32 @@ SHAPES = {
         [["A-900", A, DAY, 100, 20, 120]],
     ),
     "in Polish": (
-        [["Lp.", "Data wystawienia", "Nr faktury", "Kontrahent", "Wartość netto", "VAT", "Brutto"], *([n, JAN, f"X{n * 7}", A, 10, 2, 12] for n in (1, 2, 3))],
+        [
+            ["Lp.", "Data wystawienia", "Nr faktury", "Kontrahent", "Wartość netto", "VAT", "Brutto"],
+            *([n, JAN, f"X{n * 7}", A, 10, 2, 12] for n in (1, 2, 3)),
+        ],
         invoice(),
         [[4, DAY, "A-900", A, 100, 20, 120]],
     ),
     "headers on two rows": (
-        [["Invoice", "Invoice", "Supplier", "Amount", "Amount"], ["date", "number", None, "net", "gross"], [JAN, "1", A, 10, 12]],
+        [
+            ["Invoice", "Invoice", "Supplier", "Amount", "Amount"],
+            ["date", "number", None, "net", "gross"],
+            [JAN, "1", A, 10, 12],
+        ],
         invoice(),
         [[DAY, "A-900", A, 100, 120]],
     ),
     "a row for each line item": (
-        [["Date", "Supplier", "Invoice no", "Description", "Qty", "Unit price", "Net", "VAT"], [JAN, A, "1", "Ink", 2, 5, 10, 2]],
+        [
+            ["Date", "Supplier", "Invoice no", "Description", "Qty", "Unit price", "Net", "VAT"],
+            [JAN, A, "1", "Ink", 2, 5, 10, 2],
+        ],
         MIXED,
-        [[DAY, A, "A-900", text, 1, net, net, tax] for text, net, tax in (("Paper", 60, 12), ("Books", 30, 1.5), ("Toner", 10, 2))],
+        [
+            [DAY, A, "A-900", text, 1, net, net, tax]
+            for text, net, tax in (("Paper", 60, 12), ("Books", 30, 1.5), ("Toner", 10, 2))
+        ],
     ),
     "a row for each tax rate": (
         [["Date", "Supplier", "Invoice no", "Net", "VAT rate", "VAT", "Total"], [JAN, A, "1", 10, 0.2, 2, 12]],
@@ -42,12 +55,20 @@ SHAPES = {
         [[DAY, A, "A-900", 70, 0.2, 14, 84], [DAY, A, "A-900", 30, 0.05, 1.5, 31.5]],
     ),
     "a column for each tax rate": (
-        [["Date", "Supplier", "Invoice no", "Net 20%", "VAT 20%", "Net 5%", "VAT 5%", "Total"], [JAN, A, "1", 10, 2, None, None, 12]],
+        [
+            ["Date", "Supplier", "Invoice no", "Net 20%", "VAT 20%", "Net 5%", "VAT 5%", "Total"],
+            [JAN, A, "1", 10, 2, None, None, 12],
+        ],
         MIXED,
         [[DAY, A, "A-900", 70, 14, 30, 1.5, 115.5]],
     ),
     "a column for each category": (
-        [["Date", "Supplier", "Invoice no", "Total", "VAT", "Net", "Office", "Kitchen"], [JAN, A, "1", 12, 2, 10, 10], [JAN, B, "2", 24, 4, 20, None, 20], [JAN, A, "3", 36, 6, 30, 30]],
+        [
+            ["Date", "Supplier", "Invoice no", "Total", "VAT", "Net", "Office", "Kitchen"],
+            [JAN, A, "1", 12, 2, 10, 10],
+            [JAN, B, "2", 24, 4, 20, None, 20],
+            [JAN, A, "3", 36, 6, 30, 30],
+        ],
         invoice(B),
         [[DAY, B, "A-900", 120, 20, 100, "", 100]],
     ),
@@ -57,12 +78,21 @@ SHAPES = {
         [[DAY, A, "A-900", 60, ""]],
     ),
     "double entry": (
-        [["Date", "Supplier", "Invoice no", "Account", "Debit", "Credit"], [JAN, A, "1", 6060, 10], [JAN, A, "1", 4456, 2], [JAN, A, "1", 4010, None, 12]],
+        [
+            ["Date", "Supplier", "Invoice no", "Account", "Debit", "Credit"],
+            [JAN, A, "1", 6060, 10],
+            [JAN, A, "1", 4456, 2],
+            [JAN, A, "1", 4010, None, 12],
+        ],
         invoice(),
         [[DAY, A, "A-900", 6060, 100, ""], [DAY, A, "A-900", 4456, 20, ""], [DAY, A, "A-900", 4010, "", 120]],
     ),
     "running numbers and a typed balance": (
-        [["Entry no", "Date", "Supplier", "Invoice no", "Total", "Balance"], ["E-098", JAN, A, "x7", 12, 88], ["E-099", JAN, B, "k2", 8, 80]],
+        [
+            ["Entry no", "Date", "Supplier", "Invoice no", "Total", "Balance"],
+            ["E-098", JAN, A, "x7", 12, 88],
+            ["E-099", JAN, B, "k2", 8, 80],
+        ],
         invoice(),
         [["E-100", DAY, A, "A-900", 120, -40]],
     ),
@@ -88,7 +118,11 @@ def untidy(rows):
         return f"{cell:%d.%m.%Y}" if isinstance(cell, date) else f" {cell} " if isinstance(cell, str | int) else cell
 
     shouted = [[cell and f" {cell.upper()}" for cell in row] for row in rows[:heads]]
-    records = [list(map(typed, rows[heads])), [], *rows[heads + 1 :]] if len(rows) > heads + 1 and rows[heads][2] != rows[heads + 1][2] else rows[heads:]
+    records = (
+        [list(map(typed, rows[heads])), [], *rows[heads + 1 :]]
+        if len(rows) > heads + 1 and rows[heads][2] != rows[heads + 1][2]
+        else rows[heads:]
+    )
     return [["Harbour Lane: purchases"], [], *shouted, *records, [], ["Checked up to the end of January"]]
 
 
@@ -123,17 +157,35 @@ def test_an_invoice_takes_the_ledgers_shape_once_and_ties_out(tmp_path, shape, k
 def test_each_month_has_its_sheet(tmp_path):
     sheets = {"Jan": [HEADERS, *plain_rows()], "Feb": [HEADERS], "Mar": [HEADERS]}
     session, book, batch = filled(tmp_path, sheets, [invoice(), invoice(number="2", day=JAN)])
-    assert [(entry.sheet, entry.row, entry.coding["account"].value) for entry in batch.entries] == [("Mar", 2, "4510"), ("Jan", 8, "4510")]
-    late, old = session.plan(book, [invoice(number="3", day=date(2026, 4, 1)), invoice(number="4", day=date(2025, 1, 2))]).entries
+    assert [(entry.sheet, entry.row, entry.coding["account"].value) for entry in batch.entries] == [
+        ("Mar", 2, "4510"),
+        ("Jan", 8, "4510"),
+    ]
+    late, old = session.plan(
+        book, [invoice(number="3", day=date(2026, 4, 1)), invoice(number="4", day=date(2025, 1, 2))]
+    ).entries
     assert "has no sheet for 1 Apr 2026" in late.doubts[0].reason
     assert "Jan is for 2026" in old.doubts[0].reason
 
 
 def test_a_form_is_filled_once_for_each_invoice(tmp_path):
-    form = [["Payment voucher"], [], ["Supplier:"], ["Invoice no:", None, None, "Date:"], ["Net"], ["VAT"], ["Total", ("=B5+B6", 0)]]
+    form = [
+        ["Payment voucher"],
+        [],
+        ["Supplier:"],
+        ["Invoice no:", None, None, "Date:"],
+        ["Net"],
+        ["VAT"],
+        ["Total", ("=B5+B6", 0)],
+    ]
     session, book, _ = filled(tmp_path, {"Voucher": form}, [invoice(), invoice(B, "B/1", net="5.00")])
     blank, one, two = session.open(book).sheets
-    assert (blank.cell(3, 2).value, one.cell(3, 2).value, one.cell(4, 5).value, two.cell(7, 2).value) == (None, A, DAY, 6)
+    assert (blank.cell(3, 2).value, one.cell(3, 2).value, one.cell(4, 5).value, two.cell(7, 2).value) == (
+        None,
+        A,
+        DAY,
+        6,
+    )
     assert session.plan(book, [invoice()]).entries[0].outcome == "duplicate"
 
 
@@ -150,7 +202,11 @@ def test_a_new_ledger_takes_invoices_and_links_to_them(tmp_path):
 
 
 def test_a_running_balance_formula_carries_on_and_the_closing_balance_follows(tmp_path):
-    rows = [["Date", "Supplier", "Total", "Balance"], [JAN, A, 10, ("=C2", 10)], *([JAN, B, n, (f"=D{n - 1}+C{n}", total)] for n, total in ((3, 13), (4, 17)))]
+    rows = [
+        ["Date", "Supplier", "Total", "Balance"],
+        [JAN, A, 10, ("=C2", 10)],
+        *([JAN, B, n, (f"=D{n - 1}+C{n}", total)] for n, total in ((3, 13), (4, 17))),
+    ]
     session, book, _ = filled(tmp_path, {"Ledger": rows, "Cover": [["Closing", ("=Ledger!D4", 17)]]}, [invoice()])
     assert session.open(book).sheet("Cover").values() == [["Closing", 137]]
 

@@ -13,7 +13,7 @@ from tests.support import Agreeing
 @pytest.fixture
 def session(tmp_path):
     (tmp_path / "in").mkdir()
-    (tmp_path / "book.xlsx").write_bytes(written({"S": [[*HEADERS, "Document"]]}))
+    (tmp_path / "book.xlsx").write_bytes(written({"S": [[*HEADERS, "File"]]}))
     return Session(tmp_path, Agreeing())
 
 
@@ -60,7 +60,14 @@ def test_the_report_accounts_for_every_file(session, tmp_path):
         (tmp_path / "in" / name).write_bytes(data)
     session.fill("book.xlsx", ["in"])
     report = session.report("book.xlsx")
-    for line in ("4 files", "The ledger moved by EUR 120.00", "Booked (1)\n  a.xml", "Duplicate (1)\n  b.xml", "c.pdf is empty", "Not an invoice (1)\n  d.xml"):
+    for line in (
+        "4 files",
+        "The ledger moved by EUR 120.00",
+        "Booked (1)\n  a.xml",
+        "Duplicate (1)\n  b.xml",
+        "c.pdf is empty",
+        "Not an invoice (1)\n  d.xml",
+    ):
         assert line in report
 
 

@@ -5,7 +5,17 @@ import pytest
 
 from ledgerhand.errors import Refused
 from ledgerhand.workbook import new_workbook
-from ledgerhand.workbook.edits import AddChart, AddPivotTable, AddSheet, AddTable, AppendRows, CopySheet, Format, Freeze, SetCell
+from ledgerhand.workbook.edits import (
+    AddChart,
+    AddPivotTable,
+    AddSheet,
+    AddTable,
+    AppendRows,
+    CopySheet,
+    Format,
+    Freeze,
+    SetCell,
+)
 from tests.books import at, book_of, edited, parts_of, recalculated
 
 ROWS = [["Kind", "Net"], ["fuel", 10], ["Rent", 5], ["Fuel", 2.5]]
@@ -43,7 +53,11 @@ def test_a_pivot_tables_range_grows_with_its_list():
 
 
 def test_a_copy_is_a_sheet_of_its_own():
-    after = edited(book_of({"S": [[1, ("=A1*2", 2)]]}, lambda b: b.worksheets()[0].print_area("A1:B1")), CopySheet("T", "S"), SetCell("T", 1, 1, 4))
+    after = edited(
+        book_of({"S": [[1, ("=A1*2", 2)]]}, lambda b: b.worksheets()[0].print_area("A1:B1")),
+        CopySheet("T", "S"),
+        SetCell("T", 1, 1, 4),
+    )
     assert (at(after, "S!B1").value, at(after, "T!B1").value) == (2, 8)
     assert [name.formula for name in after.names] == ["S!$A$1:$B$1", "'T'!$A$1:$B$1"]
 

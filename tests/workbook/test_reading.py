@@ -14,7 +14,9 @@ SPELLINGS = {
     "prefixed": lambda xml: re.sub(rb"<(/?)(?=[a-z])", rb"<\1x:", xml).replace(b" xmlns=", b" xmlns:x="),
     "no addresses": lambda xml: re.sub(rb'(<(?:row|c)) r="\w+"', rb"\1", xml),
     "single quotes": lambda xml: xml.replace(b'"', b"'"),
-    "indented, with a comment": lambda xml: xml.replace(b"><c", b">\n  <c").replace(b"<row", b"<!-- <c r='Z9'/> --><row"),
+    "indented, with a comment": lambda xml: xml.replace(b"><c", b">\n  <c").replace(
+        b"<row", b"<!-- <c r='Z9'/> --><row"
+    ),
     "utf-16": lambda xml: xml.decode().replace("UTF-8", "UTF-16").encode("utf-16"),
 }
 

@@ -9,7 +9,10 @@ from ledgerhand.errors import Refused
 from ledgerhand.workbook.edits import AppendRows, DeleteRows, InsertRows, TakeBackRows
 from tests.books import at, book_of, edited, parts_of
 
-LIST = [["Item", "Net", "Gross", "Balance"], *([f"i{n}", n, (f"=B{n}*2", 2 * n), (f"=N(D{n - 1})+B{n}", sum(range(2, n + 1)))] for n in (2, 3, 4))]
+LIST = [
+    ["Item", "Net", "Gross", "Balance"],
+    *([f"i{n}", n, (f"=B{n}*2", 2 * n), (f"=N(D{n - 1})+B{n}", sum(range(2, n + 1)))] for n in (2, 3, 4)),
+]
 TWO = AppendRows("S", 1, 4, 1, 4, [{1: "new", 2: 10}, {1: "newer", 2: 20}])
 
 
@@ -63,7 +66,10 @@ def test_a_running_balance_closes_over_a_row_that_is_taken_back():
 
 def test_a_reference_to_a_deleted_row_breaks_as_in_excel():
     after = edited(book_of({"S": [[1], [2], [3], [("=A2", 2), ("=SUM(A1:A3)", 6)]]}), DeleteRows("S", 2))
-    assert [(at(after, cell).formula, at(after, cell).text) for cell in ("A3", "B3")] == [("#REF!", "#REF!"), ("SUM(A1:A2)", "4")]
+    assert [(at(after, cell).formula, at(after, cell).text) for cell in ("A3", "B3")] == [
+        ("#REF!", "#REF!"),
+        ("SUM(A1:A2)", "4"),
+    ]
 
 
 def test_new_rows_take_the_usual_format_and_not_one_rows_highlight():
@@ -94,7 +100,9 @@ def test_a_table_grows_with_its_filter(totals):
         book.worksheets()[0].add_table(0, 0, 3 + totals, 3, {"columns": columns, "total_row": totals})
 
     with warnings.catch_warnings(action="ignore"):
-        (table,) = openpyxl.load_workbook(io.BytesIO(edited(book_of({"S": LIST}, dress), TWO).data)).active.tables.values()
+        (table,) = openpyxl.load_workbook(
+            io.BytesIO(edited(book_of({"S": LIST}, dress), TWO).data)
+        ).active.tables.values()
     assert (table.ref, table.autoFilter.ref) == (f"A1:D{6 + totals}", "A1:D6")
 
 

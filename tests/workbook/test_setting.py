@@ -12,7 +12,9 @@ from tests.books import at, book_of, edited, parts_of, written, zipped
 SHEET = "xl/worksheets/sheet1.xml"
 
 
-@pytest.mark.parametrize("text", ["=SUM(A1)", "+1", "000417", "26E3", " a<b&c ", "_x0041_", "two\r\nlines\x01", "Łódź 🧾"])
+@pytest.mark.parametrize(
+    "text", ["=SUM(A1)", "+1", "000417", "26E3", " a<b&c ", "_x0041_", "two\r\nlines\x01", "Łódź 🧾"]
+)
 def test_text_stays_text(text):
     cell = at(edited(book_of({"S": [[1]]}), SetCell("S", 1, 1, text)), "A1")
     assert (cell.value, cell.formula) == (text, None)
@@ -50,7 +52,10 @@ def test_a_formula_is_stored_as_excel_spells_it(typed, stored):
     assert at(edited(book_of({"S": [[], [1]]}, dress), SetCell("S", 2, 2, Formula(typed))), "B2").formula == stored
 
 
-@pytest.mark.parametrize("typed", ["SUM(A1", "1+", "SUM(1;2)", '"open', "Gone!A1", "Gone[Net]", "cmd|'/c calc'!A1", "[1]S!A1", 'WEBSERVICE("x")'])
+@pytest.mark.parametrize(
+    "typed",
+    ["SUM(A1", "1+", "SUM(1;2)", '"open', "Gone!A1", "Gone[Net]", "cmd|'/c calc'!A1", "[1]S!A1", 'WEBSERVICE("x")'],
+)
 def test_a_formula_that_excel_would_repair_or_that_reaches_out_is_refused(typed):
     with pytest.raises(Refused):
         edited(book_of({"S": [[1]]}), SetCell("S", 1, 2, Formula(typed)))
@@ -66,7 +71,14 @@ def guarded(book):
 
 @pytest.mark.parametrize(
     ("place", "cause"),
-    [((1, 1), "header"), ((3, 1), "totals row"), ((1, 4), "protected"), ((2, 4), "array"), ((1, 7), "merged"), ((1, 8), "protected")],
+    [
+        ((1, 1), "header"),
+        ((3, 1), "totals row"),
+        ((1, 4), "protected"),
+        ((2, 4), "array"),
+        ((1, 7), "merged"),
+        ((1, 8), "protected"),
+    ],
 )
 def test_what_is_protected_is_refused(place, cause):
     with pytest.raises(Refused, match=cause):
@@ -101,7 +113,11 @@ def test_a_link_is_replaced_along_with_its_text():
 def test_results_that_depend_on_an_edit_are_stored_and_listed():
     sheets = {"S": [[2, ("=A1*10", 20), ("=1/(A1-4)", -0.5), ("=7", 7)]], "T": [[("=SUM(S!B:B)+rate", 22)]]}
     result = apply(book_of(sheets, lambda book: book.define_name("rate", "=S!$A$1")), [SetCell("S", 1, 1, 4)], Job())
-    assert [(change.before.text, change.after.text) for change in result.moved] == [("20", "40"), ("-0.5", "#DIV/0!"), ("22", "44")]
+    assert [(change.before.text, change.after.text) for change in result.moved] == [
+        ("20", "40"),
+        ("-0.5", "#DIV/0!"),
+        ("22", "44"),
+    ]
     assert [change.column for change in result.new_errors] == [3]
 
 
@@ -114,5 +130,7 @@ def test_a_result_that_the_calculator_cannot_vouch_for_is_dropped_with_all_that_
 
 def test_sums_over_several_sheets_are_recalculated():
     listed = '=SUMPRODUCT(SUMIF(INDIRECT({"Jan";"Feb"}&"!A:A"),">0"))'
-    after = edited(book_of({"Jan": [[1]], "Feb": [[2]], "Year": [[("=SUM(Jan:Feb!A1)", 3), (listed, 3)]]}), SetCell("Feb", 1, 1, 9))
+    after = edited(
+        book_of({"Jan": [[1]], "Feb": [[2]], "Year": [[("=SUM(Jan:Feb!A1)", 3), (listed, 3)]]}), SetCell("Feb", 1, 1, 9)
+    )
     assert after.sheet("Year").values() == [[10, 10]]

@@ -11,6 +11,7 @@ from ledgerhand.ledger.model import Column
 from ledgerhand.ledger.names import name_of, number_key
 from ledgerhand.ledger.roles import AMOUNTS, CODES, DATES, MONEY, PARTIES
 from ledgerhand.ledger.sample import Sample, SampleColumn, mostly
+from ledgerhand.ledger.words import phrases, plain_words
 
 _KEY_ROLES = ("date", "number", *PARTIES, *AMOUNTS, "debit", "credit")
 _SUMS = (*AMOUNTS, "amount")
@@ -62,6 +63,10 @@ def _first_guess(meaning: Meaning, rows: SampleColumn) -> _Guess:
         role = "tax_code"
     elif role == "tax_code" and rows.has_rates and any(isinstance(cell, float) and cell > 9 for cell in rows.filled):
         role = "tax_rate"
+    elif meaning.weight is Weight.LOOSE and mostly(_is_a_kind(as_text(cell)) for cell in rows.filled):
+        role = "kind"
+    elif mostly(as_text(cell).lower().endswith((".pdf", ".jpg", ".png", ".xml")) for cell in rows.filled):
+        role = "source"
     elif role in (*PARTIES, "party") and rows.has_numbers:
         role = "usual"
     elif (
@@ -72,6 +77,10 @@ def _first_guess(meaning: Meaning, rows: SampleColumn) -> _Guess:
     ):
         role = None
     return _Guess(meaning, rows, role, not meaning.strange, meaning.foreign)
+
+
+def _is_a_kind(text: str) -> bool:
+    return " ".join(plain_words(text)) in phrases("kinds", "credit_note") | phrases("kinds", "invoice")
 
 
 def _with_role(guesses: Mapping[int, _Guess], *roles: str) -> list[int]:

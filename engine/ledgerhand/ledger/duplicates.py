@@ -113,8 +113,11 @@ class Duplicates:
             alike is Likeness.SAME and not other_day and (same_amount or known.total is None)
         ):
             where = "It is in {} already." if isinstance(known.origin, Record) else "It is the same invoice as {}."
-            sure = alike is Likeness.SAME or len(known.number) > 3
-            return _twin(known, where.format(known.place), certain=sure, acceptable=alike is not Likeness.SAME)
+            if not alike:
+                return _twin(
+                    known, f"{_capital(known.place)} has the same number, date and amount, from {known.party}."
+                )
+            return _twin(known, where.format(known.place), certain=True, acceptable=alike is not Likeness.SAME)
         if alike or (same_amount and len(known.number) > 3):
             differs = "another date" if same_amount else f"{show_amount(known.total or Decimal(0))} as its total"
             whose = "" if alike else f" from {known.party}"

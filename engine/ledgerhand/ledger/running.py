@@ -62,7 +62,7 @@ def _next(number: object) -> Content:
 
 
 def _balance(bookings: Sequence[Booking], column: Column, records: Records) -> None:
-    rows = records.last(20)
+    rows = [row for row in records.last(20) if as_text(row.cell("balance")) or _movement(row)]
     steps = [
         (after - before) / _movement(row)
         for previous, row in pairwise(rows)
@@ -71,7 +71,8 @@ def _balance(bookings: Sequence[Booking], column: Column, records: Records) -> N
         and (after := as_amount(row.cell("balance"))) is not None
     ]
     balance = as_amount(rows[-1].cell("balance")) if rows else Decimal(0)
-    direction = round(steps[-1], 2) if steps else 1
+    from_nothing = balance / _movement(rows[0]) if balance and rows and _movement(rows[0]) else int(not rows)
+    direction = round(steps[-1] if steps else from_nothing, 2)
     if balance is None or abs(direction) != 1:  # It follows some rule of its own, and stays empty.
         return
     for row in (row for booking in bookings for row in booking.rows):

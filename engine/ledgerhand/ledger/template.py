@@ -18,7 +18,7 @@ _COLUMNS = (
     ("Total", 13, _MONEY),
     ("Due date", 12, _DAY),
     ("Paid on", 12, _DAY),
-    ("Document", 30, None),
+    ("File", 30, None),
 )
 
 

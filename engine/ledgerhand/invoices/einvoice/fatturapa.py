@@ -40,7 +40,8 @@ def _statement(head: Node, body: Node) -> Statement:
         items = body.all("DatiBeniServizi")
         taxes = [_simplified(item) for item in items]
         lines = [
-            line(one.text("Descrizione"), part.base, part.rate) if part else None for one, part in zip(items, taxes, strict=True)
+            line(one.text("Descrizione"), part.base, part.rate) if part else None
+            for one, part in zip(items, taxes, strict=True)
         ]
     net, tax = _sum(p.base if p else None for p in taxes), _sum(p.tax if p else None for p in taxes)
     total, rounding = general.number("ImportoTotaleDocumento"), general.number("Arrotondamento")

@@ -202,7 +202,7 @@ def _with_labels(paper: Paper, span: Span, before: str) -> Iterator[Code]:
     elif leads:
         label = re.split(r"\d", beside)[-1]
         meaning = paper.meaning(label)
-        if meaning.ideas:
+        if meaning.ideas or (meaning.strange and len(label) < 40):
             yield Code(span, label, meaning, False)
         above = next(paper.header_of(span), None)
         if (

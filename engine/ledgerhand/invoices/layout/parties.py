@@ -27,7 +27,7 @@ _POSTCODE = re.compile(r"\b\d{4,5}\b|\b\d\d-\d{3}\b|\b[a-z]{1,2}\d[a-z\d]? \d[a-
 _PRICED = re.compile(r"\d[.,]\d\d\b(?![.,]\d).* \W{0,2}\d[\d.,']*[.,]\d\d\b(?![.,]\d)")
 _BANK = re.compile(r"bank|banque|banco|banca|sparkasse|credit agricole|insurance co")
 _STREET_ENDING = re.compile(r"(?:stras+e|str|weg|platz|allee|gasse|straat|laan|plein)\b")
-_ADDRESSING = ("buyer", "seller", "delivery", "name", "other", "invoice", "description")
+_ADDRESSING = ("buyer", "seller", "delivery", "name", "other", "description")
 
 
 @dataclass

@@ -17,6 +17,7 @@ from ledgerhand.invoices.values.amounts import show_amount
 ZERO = Decimal(0)
 _MOST_TOTALS = 24
 _STRONG = 2.0
+_UNTAXED = {"reverse_charge", "exempt"}
 _COIN = Decimal("0.05")  # the smallest that cash is rounded to
 _HIGHEST_SHARE = Decimal("0.35")  # of the net, that a tax can be
 
@@ -279,14 +280,14 @@ class TotalsSearch:
         if tax is None:
             taxed = levied or (any(self._taxes.rates - {ZERO}) and "tax" in self._paper.ideas)
             untaxed = (
-                self._paper.ideas & {"reverse_charge", "exempt"}
+                self._paper.ideas & _UNTAXED
                 or ZERO in self._taxes.rates
                 or self._weight(net, "net") >= _STRONG
                 or "tax" not in self._paper.ideas
             )
             if levied:
                 found.doubts.append(Doubt(f"The tax, {show_amount(levied[-1].size)}, does not fit the total.", "tax"))
-            if taxed or not untaxed or not self._net_evidence(net) >= 1.2:
+            if taxed or not untaxed or not (self._net_evidence(net) >= 1.2 or self._paper.ideas & _UNTAXED):
                 return
             tax, proven = ZERO, True
         figure = self._figure(tax, "tax")
