@@ -12,7 +12,12 @@ for path in pathlib.Path(sys.argv[1]).iterdir():
     with contextlib.suppress(Exception):
         extract_data(str(path), templates=templates)
 """
-RAPIDOCR = "import pathlib, sys, rapidocr; ocr = rapidocr.RapidOCR(); [ocr(str(p)) for p in pathlib.Path(sys.argv[1]).iterdir()]"
+RAPIDOCR = """
+import pathlib, sys, rapidocr
+ocr = rapidocr.RapidOCR()
+for path in pathlib.Path(sys.argv[1]).iterdir():
+    ocr(str(path))
+"""
 
 
 def show(label, count, run):

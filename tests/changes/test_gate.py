@@ -104,7 +104,7 @@ from tests.support import Agreeing
 left = int(sys.argv[2])
 def die(event, arguments):
     global left
-    if event in ("os.rename", "os.remove") or (event == "open" and "r" != arguments[1] and "tmp" in str(arguments[0])[-4:]):
+    if event in ("os.rename", "os.remove") or (event == "open" and str(arguments[0]).endswith(".tmp")):
         left -= 1
         if left < 0:
             os._exit(9)

@@ -71,7 +71,7 @@ def _balance(bookings: Sequence[Booking], column: Column, records: Records) -> N
         and (after := as_amount(row.cell("balance"))) is not None
     ]
     balance = as_amount(rows[-1].cell("balance")) if rows else Decimal(0)
-    from_nothing = balance / _movement(rows[0]) if balance and rows and _movement(rows[0]) else int(not rows)
+    from_nothing = balance / _movement(rows[0]) if balance and rows and _movement(rows[0]) else Decimal(not rows)
     direction = round(steps[-1] if steps else from_nothing, 2)
     if balance is None or abs(direction) != 1:  # It follows some rule of its own, and stays empty.
         return
