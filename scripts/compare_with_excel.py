@@ -32,7 +32,9 @@ def differences(ours: Workbook, theirs: xlwings.Book) -> list[str]:
     for sheet in ours.sheets:
         for row, column, *_ in sheet.grid.formulas():
             stored, excel = sheet.cell(row, column).stored, theirs.sheets[sheet.name].range((row, column)).api.Value2
-            if not (math.isclose(stored, excel, abs_tol=1e-9) if isinstance(stored, float) else stored in (None, excel)):
+            if not (
+                math.isclose(stored, excel, abs_tol=1e-9) if isinstance(stored, float) else stored in (None, excel)
+            ):
                 found.append(f"{sheet.name} row {row} column {column}: stored {stored}, Excel {excel}")
     return found
 

@@ -13,7 +13,7 @@ def measure(label, folder, papers):
         wrong = [
             field
             for field, value in paper.fields.items()
-            if str(reading.value(field)).rstrip(".") != str(value).rstrip(".")
+            if value not in (reading.value(field), f"{reading.value(field)}.")
         ]
         right += 1 - len(wrong) / len(paper.fields)
         through += reading.status == "ready" and not wrong

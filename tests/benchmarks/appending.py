@@ -12,7 +12,8 @@ CONTENDERS = {
         "zlib.compress(zipfile.ZipFile(path).read('xl/worksheets/sheet1.xml'), 1)",
     ),
     "Ledgerhand": (
-        "from ledgerhand.workbook import *; from ledgerhand.workbook.edits import *; from ledgerhand.job import Job;"
+        "from ledgerhand.workbook import Workbook, apply; from ledgerhand.workbook.edits import AppendRows;"
+        "from ledgerhand.job import Job;"
         "import ledgerhand.workbook.editing.appending",
         "edit = AppendRows('S', 1, int(sys.argv[2]) + 1, 1, 12, [dict(enumerate(row, 1))] * 100);"
         "result = apply(Workbook(open(path, 'rb').read(), 'b'), [edit], Job(), recalculate=False);"

@@ -69,9 +69,17 @@ def test_a_new_workbook_opens_elsewhere():
 
 @pytest.mark.parametrize(
     "edit",
-    [AddSheet("s"), AddSheet("a/b"), AddTable("S", "A1:B4", "A1"), AddTable("S", "A1:B1", "One"), Format("S", "A1", fill="red"),
-     Format("S", "A1", number_format='0"x'), AddChart("S", "A1:A4", "D1"), AddPivotTable("S", "A1:B4", "B2", "Kind", "Net"),
-     AddPivotTable("S", "A1:B4", "E1", "Kind", "Gross")],
+    [
+        AddSheet("s"),
+        AddSheet("a/b"),
+        AddTable("S", "A1:B4", "A1"),
+        AddTable("S", "A1:B1", "One"),
+        Format("S", "A1", fill="red"),
+        Format("S", "A1", number_format='0"x'),
+        AddChart("S", "A1:A4", "D1"),
+        AddPivotTable("S", "A1:B4", "B2", "Kind", "Net"),
+        AddPivotTable("S", "A1:B4", "E1", "Kind", "Gross"),
+    ],
 )
 def test_what_excel_would_not_take_is_refused(edit):
     with pytest.raises(Refused):

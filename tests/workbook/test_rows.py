@@ -44,9 +44,20 @@ def test_whatever_covered_the_list_grows_and_whatever_stood_below_moves():
     assert after.sheet("T").values() == [[39, 39], [5, 39]]
     text = b"".join(parts_of(after.data).values()).decode()
     for expected in (
-        '<autoFilter ref="A1:D6"', 'mergeCell ref="A10:B10"', 'comment ref="A11"', "<x:Row>10<", 'ref="A12" location="S!A10"',
-        'sqref="B2:B6"', "<formula1>$B$7<", "<xm:sqref>C2:C6<", "S!$A$1:$D$7<", "<xdr:row>10<", "<xm:f>S!B2:B6<",
-        "<c:f>S!$B$2:$B$6<", "<c:f>S!$B$1<", 'name="nets">S!$B$2:$B$6<',
+        '<autoFilter ref="A1:D6"',
+        'mergeCell ref="A10:B10"',
+        'comment ref="A11"',
+        "<x:Row>10<",
+        'ref="A12" location="S!A10"',
+        'sqref="B2:B6"',
+        "<formula1>$B$7<",
+        "<xm:sqref>C2:C6<",
+        "S!$A$1:$D$7<",
+        "<xdr:row>10<",
+        "<xm:f>S!B2:B6<",
+        "<c:f>S!$B$2:$B$6<",
+        "<c:f>S!$B$1<",
+        'name="nets">S!$B$2:$B$6<',
     ):
         assert expected in text
 

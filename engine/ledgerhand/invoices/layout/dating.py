@@ -175,6 +175,8 @@ def _in_phrase(paper: Paper, start: Span) -> Iterator[Day]:
         before = re.split(r"[;|]|\. (?=[a-z]{4})(?<=[a-z]{5}\. )|, (?=\d+ ?%)", phrase.plain[end : printed.start])[-1][
             -90:
         ]
+        after_code = re.split(r"\d\b", before)[-1]  # In "Order 17 Date 3 May", the label is what follows the 17.
+        before = after_code if paper.meaning(after_code).has("date", "due", "issued") else before
         following = (
             phrase.plain[printed.end : printed_dates[position + 1].start] if position + 1 < len(printed_dates) else "?"
         )

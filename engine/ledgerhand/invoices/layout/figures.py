@@ -5,10 +5,11 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import lru_cache
 from itertools import combinations
 
 from ledgerhand.invoices.layout.lines import Line, Phrase
-from ledgerhand.invoices.layout.paper import Paper, Span, has_words
+from ledgerhand.invoices.layout.paper import Paper, Span, has_words, whole
 from ledgerhand.invoices.layout.words import Meaning
 from ledgerhand.invoices.values.amounts import parse_digits
 from ledgerhand.invoices.values.currencies import SIGNS, currency_codes
@@ -29,6 +30,7 @@ _MINUS_BEFORE = re.compile(r"(?:^|[^\w-]|(?<=[a-z]) )(?:- ?\W?|-[a-z]{2,3} ?)$|^
 _MINUS_AFTER = re.compile(r" ?[€£$]? ?(?:-(?![-\w])(?! \w)|cr\b)")
 _CENTS = re.compile(r"\d([.,])\d\d(?![\d.,])")
 _NOISE = re.compile(r"\d\d?:\d\d(?::\d\d)?|\b[a-z]{2}\d\d(?: ?[a-z\d]{4}){3,7}(?: ?\d{1,3})?\b|\+\d[\d ()-]{8,}")
+_BARE = re.compile(r"\d{1,6}(?:[.,]\d\d)?", re.ASCII)
 _DIGIT = re.compile(r"\d")
 # The idea that settles a label, in order. A role's weight says how surely the label means it.
 _SET_APART = ("carried", "change", "withheld", "rounding")
@@ -60,12 +62,14 @@ def find_figures(paper: Paper) -> list[Figure]:
     marks = Counter(_CENTS.findall(paper.plain))
     mark = marks.most_common(1)[0][0] if marks else None
     figures = []
+    headers: dict[Phrase, str] = {}
     for line in paper.lines:
         own = [figure for phrase in line.phrases if _DIGIT.search(phrase.plain) for figure in _in_phrase(phrase, mark)]
         several = len({(figure.span.phrase, figure.span.end) for figure in own if figure.is_money}) > 1
+        is_item = len(own) > 2 and _is_an_item(own)
         for figure in own:
-            if not figure.is_percent:
-                _name(paper, figure, own, several)
+            if figure.is_money or not (figure.is_percent or line.is_priced):  # A quantity needs no name.
+                _name(paper, figure, own, several, is_item, headers)
         figures += own
     return figures
 
@@ -80,6 +84,7 @@ def currency_in(sign: str, printed: str) -> tuple[str, ...]:
     return currency_codes(sign) if sign.upper() in locales().codes and sign.upper() in printed else ()
 
 
+@lru_cache(maxsize=4096)
 def role_of(meaning: Meaning) -> tuple[str, float]:
     has = meaning.has
     doubt = min(meaning.strange, 4) * 0.4
@@ -112,6 +117,10 @@ def role_of(meaning: Meaning) -> tuple[str, float]:
 
 
 def _in_phrase(phrase: Phrase, mark: str | None) -> Iterator[Figure]:
+    if _BARE.fullmatch(phrase.plain) and (size := parse_digits(phrase.plain, mark)) is not None:  # as most are
+        currency = _currency_beside(phrase)
+        yield Figure(whole(phrase), size, False, bool(currency) or not phrase.plain.isdigit(), False, currency)
+        return
     plain = _NOISE.sub(lambda noise: "~" * len(noise[0]), phrase.plain)
     for printed in find_dates(plain) if len(plain) > 5 else ():
         plain = plain[: printed.start] + "~" * (printed.end - printed.start) + plain[printed.end :]
@@ -130,43 +139,41 @@ def _in_phrase(phrase: Phrase, mark: str | None) -> Iterator[Figure]:
 def _figure(span: Span, plain: str, size: Decimal) -> Figure | None:
     phrase = span.phrase
     before, after = plain[max(span.start - 12, 0) : span.start], plain[span.end : span.end + 12]
+    if after.lstrip().startswith("%"):
+        return Figure(span, size, False, False, True, ())
     signs = (_SIGN_BEFORE.search(before), _SIGN_AFTER.match(after))
     currency = next((codes for sign in signs if sign and (codes := currency_in(sign[1], phrase.text))), ())
     if not currency and not (before + after).strip("-() "):
         currency = _currency_beside(phrase)
     decimals = -int(size.as_tuple().exponent)
     glued = before[-1:].isalpha() or (after[:1].isalpha() and decimals != 2)
-    if (
-        glued
-        and not currency
-        and not (decimals == 2 and len(re.findall(r"[a-z]*$", before)[0]) != 2)
-        and after.lstrip()[:1] != "%"
-    ):
+    if glued and not currency and not (decimals == 2 and len(re.findall(r"[a-z]*$", before)[0]) != 2):
         return None
     bracketed = bool(re.search(r"\(\W?[a-z]{0,3} ?$", before) and re.match(r" ?\W?\)", after)) and decimals == 2
     negative = bracketed or bool(_MINUS_BEFORE.search(before) or _MINUS_AFTER.match(after))
-    is_percent = after.lstrip().startswith("%")
-    return Figure(
-        span, size, negative and bool(size), (decimals == 2 or bool(currency)) and not is_percent, is_percent, currency
-    )
+    return Figure(span, size, negative and bool(size), decimals == 2 or bool(currency), False, currency)
 
 
 def _currency_beside(phrase: Phrase) -> tuple[str, ...]:
     phrases = phrase.line.phrases
     at = phrases.index(phrase)
-    near = (other for other in phrases[max(at - 1, 0) : at + 2] if len(other.plain) < 5 and other is not phrase)
+    near = (
+        other for other in phrases[max(at - 1, 0) : at + 2] if len(other.plain) < 5 and not other.plain[0].isdigit()
+    )
     return next((codes for other in near if (codes := currency_in(other.plain.strip(" :"), other.text))), ())
 
 
-def _name(paper: Paper, figure: Figure, on_line: list[Figure], several: bool) -> None:
+def _name(
+    paper: Paper, figure: Figure, on_line: list[Figure], several: bool, is_item: bool, headers: dict[Phrase, str]
+) -> None:
     figure.label, is_first = _label(paper, figure, on_line)
     role, weight = role_of(paper.meaning(figure.label))
     if role and not is_first:
         weight -= 0.5
-    if _is_in_an_item(figure, on_line) and (role == "tax" or paper.meaning(figure.label).strange):
+    if is_item and (role == "tax" or paper.meaning(figure.label).strange):
         role, weight = "", 0
     if figure.is_money and (several or not role or weight < 1):
-        header = _header(paper, figure)
+        header = headers[figure.span.phrase] = _header(paper, figure, headers)
         above, strength = role_of(paper.meaning(header))
         # In a row of totals, the column says which total it is. In a row of items, it says little.
         if above in ("net", "tax", "total", "due", "subtotal", "paid") and (
@@ -192,7 +199,7 @@ def _name(paper: Paper, figure: Figure, on_line: list[Figure], several: bool) ->
     figure.role, figure.weight = (role, weight) if weight > 0 else ("", 0)
 
 
-def _is_in_an_item(figure: Figure, on_line: list[Figure]) -> bool:
+def _is_an_item(on_line: list[Figure]) -> bool:
     """As in "Chair | 4 | 50.00 | VAT 20% | 200.00", where the words to its left are another column and no label."""
     sizes = [other.size for other in on_line if not other.is_percent][-7:]
     return any(last and abs(one * other - last) < Decimal("0.02") for one, other, last in combinations(sizes, 3))
@@ -231,16 +238,19 @@ def _label(paper: Paper, figure: Figure, on_line: list[Figure]) -> tuple[str, bo
     return label, is_first
 
 
+@lru_cache(maxsize=4096)
 def _without_currency(plain: str, printed: str) -> str:
     return re.sub(_SIGN + r"(?![a-z])", lambda sign: "" if currency_in(sign[0], printed) else sign[0], plain).strip(
         " :.-=()*"
     )
 
 
-def _header(paper: Paper, figure: Figure) -> str:
+def _header(paper: Paper, figure: Figure, known: dict[Phrase, str]) -> str:
     """The words over its column, past the other figures in it."""
     box, header = figure.span.box, ""
     for count, phrase in enumerate(paper.column(figure.span, -1)):
+        if not header and phrase in known:
+            return known[phrase]
         words = _without_currency(paper.part_over(phrase, box), phrase.text)
         if count > 12 or (header and _DIGIT.search(words)):
             break

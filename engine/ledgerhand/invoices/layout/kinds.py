@@ -17,6 +17,8 @@ NOT_BOOKED = {
     "conditions": "a text of terms and conditions",
 }
 _LINES_SEARCHED = 40
+_AROUND_A_TITLE = re.compile(r"^\d\.? |\(\d{3}\)")
+_AFTER_A_TITLE = re.compile(r"(?: [a-z]{1,4}[-/]?)?\d| - |:")
 _BESIDE_A_TITLE = {"number", "on", "tax", "date", "tender", "page", "seller"}
 
 
@@ -30,8 +32,13 @@ def titles(paper: Paper) -> list[Title]:
     """The most prominent first. A label such as "Quote no." names a document too, but more faintly."""
     found = []
     first = paper.pages[0].number
-    for phrase in (phrase for line in paper.lines[:_LINES_SEARCHED] if line.page == first for phrase in line.phrases):
-        words = re.split(r"\d| - |:", re.sub(r"^\d\.? |\(\d{3}\)", "", phrase.plain))[0]
+    for phrase in (
+        phrase
+        for line in paper.lines[:_LINES_SEARCHED]
+        if line.page == first and not line.is_priced
+        for phrase in line.phrases
+    ):
+        words = _AFTER_A_TITLE.split(_AROUND_A_TITLE.sub("", phrase.plain), 1)[0]
         meaning = paper.meaning(words)
         kind = next((kind for kind in ("pro_forma", "credit", *NOT_BOOKED, *BOOKED) if meaning.has(kind)), None)
         others = meaning.ideas - {kind, *BOOKED}

@@ -1,5 +1,6 @@
 """A page's words as lines, and each line as phrases: the runs of words that wide gaps set apart."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from itertools import accumulate
@@ -10,6 +11,7 @@ from ledgerhand.invoices.values.text import fold
 
 _GAP = 0.85  # of the type's height
 _SAME_LINE = 0.5
+_AMOUNT = re.compile(r"(?<![\d.,])\d+(?:[.,']\d{3})*[.,]\d\d\b(?![.,]\d)")
 
 
 class Phrase:
@@ -20,11 +22,12 @@ class Phrase:
     def __init__(self, words: list[Word], line: "Line") -> None:
         self.words = words
         self.line = line
-        self.text = " ".join(word.text for word in words)
+        texts = [word.text for word in words]
+        self.text = " ".join(texts)
         self.plain = fold(self.text)
         self.box = around(word.box for word in words) if len(words) > 1 else words[0].box
-        self.height = max(word.box.bottom - word.box.top for word in words)
-        self._starts = list(accumulate((len(word.text) + 1 for word in words), initial=0))
+        self.height = max([word.box.bottom - word.box.top for word in words])
+        self._starts = [0, *accumulate([len(text) + 1 for text in texts])]
 
     def __repr__(self) -> str:
         return f"Phrase({self.text!r})"
@@ -33,6 +36,8 @@ class Phrase:
         return self.words[bisect_right(self._starts, start) - 1 : bisect_right(self._starts, max(start, end - 1))]
 
     def box_of(self, start: int, end: int) -> Box:
+        if start == 0 and end == len(self.text):
+            return self.box
         return Box(self._x(start, False), self.box.top, self._x(end, True), self.box.bottom)
 
     def _x(self, offset: int, is_end: bool) -> float:
@@ -43,7 +48,9 @@ class Phrase:
 
 
 class Line:
-    __slots__ = ("bottom", "index", "page", "phrases", "plain", "top")
+    """`is_priced` marks one with two amounts or more, as a row of items has."""
+
+    __slots__ = ("bottom", "index", "is_priced", "page", "phrases", "plain", "top")
 
     def __init__(self, words: list[Word], page: int) -> None:
         self.page = page
@@ -52,6 +59,7 @@ class Line:
         self.top = min(phrase.box.top for phrase in self.phrases)
         self.bottom = max(phrase.box.bottom for phrase in self.phrases)
         self.plain = "  ".join(phrase.plain for phrase in self.phrases)
+        self.is_priced = len(_AMOUNT.findall(self.plain)) > 1
 
     def __repr__(self) -> str:
         return " | ".join(phrase.text for phrase in self.phrases)

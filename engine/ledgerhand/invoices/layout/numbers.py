@@ -19,6 +19,7 @@ _GLUED_LABEL = re.compile(r"(?:[a-z]{5,}[.-]?|n[or]\.|inv\.)+(?=[a-z]{0,4}[-/]?\
 _PREFIX = re.compile(r"(?<![^ :#.°º])[A-Z]{1,4}(?:[-/]| [-/])? $")
 _CONTINUATION = re.compile(rf"(?: ?[-/] ?| )(?=[a-z_/\\.-]*\d){_PIECE}")
 _AMOUNT = re.compile(r"[\d.,]*\d[.,]\d\d")
+_PRICE = re.compile(r"\D{0,5}\d[\d .,']*[.,]\d\d\D{0,5}")
 _TYPE_CODE = re.compile(r"\(\d{3}\)")
 _FOREIGN = (
     "other",
@@ -62,7 +63,14 @@ class Code(NamedTuple):
 
 def find_codes(paper: Paper) -> list[Code]:
     """Everything with a digit in it that has a label."""
-    return [code for phrase in paper.phrases if len(phrase.plain) < 200 for code in _in_phrase(paper, phrase)]
+    return [
+        code
+        for phrase in paper.phrases
+        if len(phrase.plain) < 200
+        and not (phrase.line.is_priced and len(phrase.plain) < 14)
+        and not _PRICE.fullmatch(phrase.plain)
+        for code in _in_phrase(paper, phrase)
+    ]
 
 
 def score_of(code: Code, paper: Paper, is_credit: bool) -> float:
@@ -160,9 +168,13 @@ def _in_phrase(paper: Paper, phrase: Phrase) -> Iterator[Code]:
         )
         if not labelled and (glued := _GLUED_LABEL.match(found[0])) and paper.meaning(glued[0]).ideas:
             start += glued.end()
-        elif (prefix := _PREFIX.search(phrase.text, end, start)) and not paper.meaning(
-            plain[prefix.start() : start]
-        ).has("number", "invoice", "reference", "order", "on", "tax"):
+        elif (
+            (prefix := _PREFIX.search(phrase.text, end, start))
+            and not paper.meaning(plain[prefix.start() : start]).has(
+                "number", "invoice", "reference", "order", "on", "tax"
+            )
+            and not plain[end:start].endswith(("note ", "memo "))
+        ):
             start = prefix.start()
         while (
             (more := _CONTINUATION.match(plain, stop))

@@ -66,6 +66,12 @@ class Paper:
     def usual_height(self) -> float:
         return median(phrase.height for phrase in self.phrases) if self.phrases else 10
 
+    @cached_property
+    def is_a_till_roll(self) -> bool:
+        """By how few letters fit on its lines."""
+        edges = [edge for phrase in self.phrases for edge in (phrase.box.left, phrase.box.right)]
+        return bool(edges) and max(edges) - min(edges) < 36 * self.usual_height
+
     def left_of(self, phrase: Phrase) -> list[Phrase]:
         """The nearest first."""
         phrases = phrase.line.phrases
@@ -83,8 +89,10 @@ class Paper:
             other = self.lines[index]
             if other.page != line.page or (edge - other.bottom if step < 0 else other.top - edge) > reach * height:
                 return
-            nearest = max(other.phrases, key=lambda phrase: overlap(phrase.box, box))
-            if overlap(nearest.box, box) > 0:
+            if over := [
+                phrase for phrase in other.phrases if phrase.box.left < box.right and box.left < phrase.box.right
+            ]:
+                nearest = max(over, key=lambda phrase: overlap(phrase.box, box)) if len(over) > 1 else over[0]
                 edge = nearest.box.top if step < 0 else nearest.box.bottom
                 yield nearest
 

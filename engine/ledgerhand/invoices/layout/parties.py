@@ -24,9 +24,10 @@ _FREE_MAIL = ("gmail", "hotmail", "outlook", "yahoo", "icloud", "example", "oran
 _BREAK = re.compile(r" [-–|•·] |[|•·;:]|, (?!(?:inc|llc|ltd|lda|s\.? ?[al])\b)| ?\((?=[^)]*\d)")
 _INTRODUCTION = re.compile(r"(?:for|from|logo|©|\(c\)|copyright)(?: \d{4})? ")
 _POSTCODE = re.compile(r"\b\d{4,5}\b|\b\d\d-\d{3}\b|\b[a-z]{1,2}\d[a-z\d]? \d[a-z]{2}\b")
-_PRICED = re.compile(r"\d[.,]\d\d\b(?![.,]\d).* \W{0,2}\d[\d.,']*[.,]\d\d\b(?![.,]\d)")
+_POLISH_FORM = re.compile(r"\bsp\. ?z ?[o0]\. ?[o0]\.?", re.IGNORECASE)  # OCR reads its letters as noughts.
 _BANK = re.compile(r"bank|banque|banco|banca|sparkasse|credit agricole|insurance co")
 _STREET_ENDING = re.compile(r"(?:stras+e|str|weg|platz|allee|gasse|straat|laan|plein)\b")
+_BARE_LABELS = {"from": "seller", "from:": "seller", "von:": "seller", "van:": "seller", "an": "buyer", "an:": "buyer"}
 _ADDRESSING = ("buyer", "seller", "delivery", "name", "other", "description")
 
 
@@ -100,6 +101,14 @@ class Parties:
                 and not self.is_buyers(name.span.phrase)
                 and self._heads_address(name)
             ]
+        rivals += [
+            name
+            for name in self._names
+            if self._is_in_footer(name)
+            and not _is_alike(name.key, best.key)
+            and not best.is_attested
+            and not _BANK.search(name.span.phrase.plain)
+        ]
         if rivals or best.score < CONVINCING:
             reason = (
                 f"The supplier may be {best.text} or {rivals[0].text}."
@@ -140,10 +149,7 @@ class Parties:
     def _names(self) -> list[_Name]:
         pages = (self._paper.pages[0].number, self._paper.pages[-1].number)
         phrases = (
-            phrase
-            for line in self._paper.lines
-            if line.page in pages and not _PRICED.search(line.plain)
-            for phrase in line.phrases
+            phrase for line in self._paper.lines if line.page in pages and not line.is_priced for phrase in line.phrases
         )
         return [name for phrase in phrases if (name := self._name_in(phrase))]
 
@@ -172,13 +178,13 @@ class Parties:
             )
             for name in names:
                 position = (2.0, 1.2)[leading.index(name)] if name in leading and name.span.line.index < 12 else 0
-                position += name.span.line.index == 0 and self._paper.scanned
+                position += name.span.line.index == 0 and self._paper.is_a_till_roll
                 name.score = shared + position + self._own_score(name)
                 name.is_attested = shared > 2 or name.span.phrase in self._sides or self._is_large(name)
         # The first name on a page is often the addressee's, so it counts for less beside one that the page vouches for.
         if any(name.is_attested and name.score >= CONVINCING and self._heads_address(name) for name in self._names):
             for name in self._names:
-                name.score -= 2 * (not name.is_attested and not (name.has_form and self._paper.scanned))
+                name.score -= 2 * (not name.is_attested and not (name.has_form and self._paper.is_a_till_roll))
         return sorted(self._names, key=lambda name: -name.score)
 
     def _own_score(self, name: _Name) -> float:
@@ -187,7 +193,7 @@ class Parties:
         # Above a till receipt stand a brand and a branch, and then the company.
         registered = (
             name.has_form
-            and self._paper.scanned
+            and self._paper.is_a_till_roll
             and name.span.line.index < 10
             and "buyer" not in dict(self._sides.values())
         )
@@ -234,8 +240,7 @@ class Parties:
         label, colon, rest = phrase.plain.partition(":")
         meaning = self._paper.meaning(label)
         side = next((side for side in ("buyer", "seller", "delivery") if meaning.has(side)), None)
-        if label.strip() == "from":
-            side = "seller"
+        side = _BARE_LABELS.get(label.strip() + colon, side)
         if (
             side == "seller"
             and meaning.only("seller", "on")
@@ -324,7 +329,9 @@ class Parties:
         if introduced := _INTRODUCTION.match(phrase.plain, start):
             start = introduced.end()
         cut = _BREAK.search(phrase.plain, start)
-        plain = phrase.plain[start : cut.start() if cut else None]
+        plain = _POLISH_FORM.sub(
+            lambda form: form[0].replace("0", "o"), phrase.plain[start : cut.start() if cut else None]
+        )
         if not 2 < len(plain) < 80 or not (phrase.text[start].isalnum() or phrase.text[start] in "\"'"):
             return None
         form = _form_end(plain)
@@ -349,7 +356,7 @@ class Parties:
             (own_words or phrase in self._named_like_labels) and not among_headers and self._is_plain_name(span, plain)
         ):
             return None
-        text = self._with_its_other_line(span)
+        text = _POLISH_FORM.sub("Sp. z o.o.", self._with_its_other_line(span))
         key = letters(
             re.sub(
                 r"\b\w+\b",

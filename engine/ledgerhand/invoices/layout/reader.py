@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from ledgerhand.documents.model import Document, Page
+from ledgerhand.documents.model import Document
 from ledgerhand.invoices.layout import numbers
 from ledgerhand.invoices.layout.dating import Day, find_days, read_dates
 from ledgerhand.invoices.layout.figures import Figure, find_figures
@@ -23,7 +23,6 @@ from ledgerhand.invoices.values.text import fold, letters
 
 _A_HEADING = 2.8
 _MOST_SPOTS = 400
-_NARROW = 0.5  # a till roll's width against its length
 
 
 def read_paper(paper: Paper, document: Document, home: Path) -> Reading:
@@ -111,17 +110,10 @@ def _rejected(blank: Reading, reason: str) -> Reading:
 def _kind(paper: Paper, title: Title | None, figures: Sequence[Figure], is_negative: bool, is_numbered: bool) -> str:
     if is_negative:
         return "credit_note"
-    page: Page = paper.pages[0]
-    roles = {figure.role for figure in figures if figure.is_money}
-    text_width = max(phrase.box.right for phrase in paper.phrases) - min(phrase.box.left for phrase in paper.phrases)
-    from_a_till = (
-        "change" in roles
-        or ("tender" in roles and text_width < 45 * paper.usual_height)
-        or page.width < _NARROW * page.height
-    )
-    return (
-        "receipt" if (title and title.kind == "receipt") or (from_a_till and not (is_numbered and title)) else "invoice"
-    )
+    from_a_till = any(figure.role == "change" and figure.is_money for figure in figures)
+    from_a_till |= paper.is_a_till_roll and paper.scanned
+    is_receipt = (title and title.kind == "receipt") or (from_a_till and not (is_numbered and title))
+    return "receipt" if is_receipt else "invoice"
 
 
 def _hidden(paper: Paper, figures: Sequence[Figure]) -> Iterator[Doubt]:

@@ -267,7 +267,7 @@ class TotalsSearch:
         levied = [f for f in self._with_role["tax"] if f.size and f.weight >= _STRONG and f.size < best.total]
         proven = best.adds_up or bool(best.parts) or (tax == 0 and (not levied or self._weight(net, "net") >= _STRONG))
         if (
-            not (best.adds_up or (net in self._showing and proven))
+            not (proven and (net in self._showing or self._follows_from_subtotal(net)))
             and stated
             and not any(f.size in (net, best.total) for f in stated)
         ):
