@@ -132,6 +132,8 @@ class WorkbookView(QWidget):
         elif self._changes.changes:
             first = self._changes.changes[0]
             self.go_to(first.sheet, first.row, first.column)
+        elif sheet := self.grid.sheet_model.sheet:
+            self.go_to(sheet.name, sheet.last_row)
 
     def _show_listing(self) -> None:
         self._toggle.setVisible(bool(self._changes.changes))

@@ -74,9 +74,10 @@ class Reverser:
             now = new_workbook(name)
         earlier = new_workbook(name) if record.before is None else Workbook(self._journal.backup(record), name)
         reversal = Reversal(kind, record.id, whole_file=True)
-        return Proposal(
-            self._path, label, (), now, Result(earlier), self._found, record.before is None, reversal=reversal
-        )
+        rows = f"{record.rows:,} {'row is' if record.rows == 1 else 'rows are'} taken out."
+        remarks = [rows] * bool(record.rows and kind is Kind.UNDO)
+        removes = record.before is None
+        return Proposal(self._path, label, (), now, Result(earlier), self._found, removes, (), remarks, reversal)
 
     def _piecemeal(
         self, record: Record, trace: Mapping[str, Any], wanted: list[int], label: str, with_cells: bool

@@ -61,8 +61,8 @@ class Duplicates:
             str(reading.value(self._layout.party) or ""),
             str(reading.value("number") or ""),
             (day,) if isinstance(day, date) else (),
-            _amounts(reading),
-            reading.amount("total"),
+            frozenset([abs(total)] if (total := reading.amount("total")) is not None else []),
+            total,
             reading,
         )
         self._documents.setdefault((reading.digest, reading.pages), reading)
