@@ -9,7 +9,7 @@ from pathlib import Path
 from babel import Locale
 from babel.numbers import get_territory_currencies
 
-from ledgerhand.invoices.values.text import letters
+from ledgerhand.documents.folding import letters
 
 TARGET = Path(__file__).parents[1] / "resources/ledgerhand_resources/vocabularies/invoices/locales.json"
 LANGUAGES = ("en", "en_GB", "fr", "de", "de_AT", "nl", "es", "it", "pt", "pl")

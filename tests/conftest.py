@@ -12,6 +12,12 @@ def home(tmp_path_factory, monkeypatch):
     """Every test gets an app home of its own, and must leave no thread running."""
     folder = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("LEDGERHAND_HOME", str(folder))
+    # No test may find a real key, or reach a real provider.
+    for name in [
+        name for name in os.environ if name.startswith(("ANTHROPIC_", "DEEPSEEK_", "AWS_", "AZURE_", "OPENAI_"))
+    ]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.null.Keyring")
     before = set(threading.enumerate())
     yield folder
     started = [thread for thread in threading.enumerate() if thread not in before]

@@ -4,13 +4,32 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from ledgerhand.agent import Hooks, Tool
     from ledgerhand.changes import ApproveChange, Limits
     from ledgerhand.errors import LedgerhandError, Stopped
+    from ledgerhand.models import ModelSettings
     from ledgerhand.session import Session
-    from ledgerhand.ui import UI, Event, Question
+    from ledgerhand.ui import UI, Declined, Event, Question
 
-__all__ = ["UI", "ApproveChange", "Event", "LedgerhandError", "Limits", "Question", "Session", "Stopped"]
+__all__ = [
+    "UI",
+    "ApproveChange",
+    "Declined",
+    "Event",
+    "Hooks",
+    "LedgerhandError",
+    "Limits",
+    "ModelSettings",
+    "Question",
+    "Session",
+    "Stopped",
+    "Tool",
+]
 _HOMES = {
+    "Declined": "ui",
+    "Hooks": "agent",
+    "ModelSettings": "models",
+    "Tool": "agent",
     "ApproveChange": "changes.model",
     "Limits": "changes.limits",
     "LedgerhandError": "errors",

@@ -7,17 +7,25 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from ledgerhand.changes import ApproveChange, Backend, Gate, Limits, Proposal, Receipt, Version
+from ledgerhand.errors import Refused
 from ledgerhand.job import Job
-from ledgerhand.storage import default_home
+from ledgerhand.models.choice import ModelChoice
+from ledgerhand.storage import default_home, project_home
 from ledgerhand.ui import UI
 
 if TYPE_CHECKING:
+    from ledgerhand.agent import Hooks, RunResult
+    from ledgerhand.assistant import Assistant
     from ledgerhand.documents.model import Box, Source
     from ledgerhand.invoices import Doubt, Reading
     from ledgerhand.ledger import Batch, Booked, Bookkeeper, Layout, LedgerSettings
+    from ledgerhand.ledger.filling import Wish
+    from ledgerhand.models import Model, ModelSettings
+    from ledgerhand.models.checking import Step
+    from ledgerhand.tools import Context, ToolChoice
     from ledgerhand.workbook import Workbook
     from ledgerhand.workbook.edits import Edit
 
@@ -34,15 +42,24 @@ class Session:
         self,
         folder: PathLike,
         ui: UI | None = None,
+        *,
+        tools: Iterable[ToolChoice] | None = None,
         limits: Limits | None = None,
+        model: Model | ModelSettings | None = None,
+        use_model: bool = True,
+        system: str | None = None,
+        hooks: Hooks | None = None,
         home: PathLike | None = None,
         backend: Backend = "auto",
-        use_model: bool = True,
+        trace: PathLike | None = None,
     ) -> None:
+        """`tools` are names, typed functions or `Tool`s; "*" is all built-in ones. `system` replaces the prompt."""
         self.folder = Path(folder).absolute()
         self.home = Path(home).absolute() if home else default_home()
         self._ui = ui
         self._gate = Gate(self.home, self.folder, limits or Limits(), backend)
+        self._models = ModelChoice(self.home, model, use_model, Path(trace) if trace else None)
+        self._assistant_arguments = None if tools is None else list(tools), system, hooks
         self._jobs: set[Job] = set()
         self._lock = threading.Lock()
 
@@ -52,10 +69,21 @@ class Session:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def configure(self, limits: Limits | None = None, backend: Backend | None = None) -> None:
-        """Change what is given, from the next call on."""
+    def configure(
+        self,
+        limits: Limits | None = None,
+        backend: Backend | None = None,
+        model: Model | ModelSettings | None = None,
+        window: int | None = None,
+    ) -> None:
+        """Change what is given, from the next call on. `window` is the handle that a sign-in dialog belongs to."""
         self._gate.limits = limits or self._gate.limits
         self._gate.backend = backend or self._gate.backend
+        self._models.change(model, window)
+
+    @property
+    def limits(self) -> Limits:
+        return self._gate.limits
 
     def close(self) -> None:
         self.stop()
@@ -69,10 +97,13 @@ class Session:
 
     # Invoices
 
-    def read(self, paths: Iterable[PathLike]) -> list[Reading]:
-        """One reading for each invoice in these files and folders, and one for each file that holds none."""
+    def read(self, paths: Iterable[PathLike], book: PathLike | None = None, sheet: str | None = None) -> list[Reading]:
+        """One reading for each invoice in these files and folders, and one for each file that holds none.
+
+        With `book`, the second reader is also asked for that ledger's own columns.
+        """
         with self._job() as job:
-            return self._read(paths, job)
+            return self._read(paths, job, book, sheet)
 
     def watch(self, folder: PathLike) -> Iterator[list[Reading]]:
         """The folder's invoices, and then those of each file that arrives, until Stop."""
@@ -118,7 +149,7 @@ class Session:
 
         with self._job() as job:
             self._gate.open(book)  # A wrong name should fail before an hour of reading.
-            batch = self._books.plan(book, self._read(paths, job), job, sheet)
+            batch = self._books.plan(book, self._read(paths, job, book, sheet), job, sheet)
             job.emit(BatchPlanned(batch))
             approved = batch.proposal and not dry_run and job.ask(ApproveChange(batch.proposal))
             return self._books.book(batch, job) if approved else batch
@@ -203,6 +234,69 @@ class Session:
         with self._job() as job:
             return self._commit(self._gate.propose_restore(book, version_id, job), job)
 
+    # The assistant
+
+    def send(self, text: str, attachments: Sequence[PathLike] = (), output_type: type[Any] | None = None) -> RunResult:
+        """Have the assistant work until it is done. Stop, a failure and a used-up budget are the result's status.
+
+        `output_type` is a pydantic model, which the result's `output` then is an instance of.
+        """
+        from ledgerhand.agent.spending import Metered
+
+        with self._job() as job:
+            model = Metered(self.model, self.limits)
+            return self.assistant.send(text, attachments, output_type, model, self._context(job, model))
+
+    async def send_async(
+        self, text: str, attachments: Sequence[PathLike] = (), output_type: type[Any] | None = None
+    ) -> RunResult:
+        """Cancelling it is Stop."""
+        import asyncio
+
+        running = asyncio.ensure_future(asyncio.to_thread(self.send, text, attachments, output_type))
+        try:
+            return await asyncio.shield(running)
+        except asyncio.CancelledError:
+            while not running.done():  # It may not have begun yet.
+                self.stop()
+                await asyncio.wait([running], timeout=0.02)
+            raise
+
+    def steer(self, text: str) -> None:
+        """From any thread, during `send`: the model hears this as soon as the running tools are done."""
+        self.assistant.waiting.steering.append(text)
+
+    def follow_up(self, text: str) -> None:
+        """From any thread, during `send`: the model hears this once it would otherwise end."""
+        self.assistant.waiting.follow_ups.append(text)
+
+    def compact(self) -> None:
+        with self._job() as job:
+            self.assistant.compact(self.model, job)
+
+    def index(self) -> None:
+        """Bring the search index up to date now, rather than at the first search."""
+        from ledgerhand.tools.documents import updated_library
+
+        with self._job() as job:
+            updated_library(self._context(job))
+
+    def check_model(self) -> list[Step]:
+        with self._job() as job:
+            return self._models.check(job)
+
+    @property
+    def model(self) -> Model:
+        """Raises `ModelError` where none is set up."""
+        return self._models.model
+
+    @cached_property
+    def assistant(self) -> Assistant:
+        """Its conversations, memory and usage."""
+        from ledgerhand.assistant import Assistant
+
+        return Assistant(project_home(self.home, self.folder), *self._assistant_arguments)
+
     @cached_property
     def _books(self) -> Bookkeeper:
         from ledgerhand.ledger import Bookkeeper
@@ -220,11 +314,43 @@ class Session:
             with self._lock:
                 self._jobs.remove(job)
 
-    def _read(self, paths: Iterable[PathLike], job: Job) -> list[Reading]:
+    def _read(
+        self,
+        paths: Iterable[PathLike],
+        job: Job,
+        book: PathLike | None = None,
+        sheet: str | None = None,
+        wish: Wish | None = None,
+        model: Model | None = None,
+    ) -> list[Reading]:
         from ledgerhand.invoices.batch import read_invoices
 
         several = [paths] if isinstance(paths, str | Path) else paths
-        return read_invoices([self.folder / path for path in several], job, self.home)
+        readings = read_invoices([self.folder / path for path in several], job, self.home)
+        readings = list(filter(wish.takes, readings)) if wish else readings
+        wished, when = wish.columns if wish else {}, self._models.second_reader
+        if wished and when == "never":
+            raise Refused("Further columns need the model to see the invoices, which the settings do not allow.")
+        if when == "never" or not any(r.pages and (r.doubts or wished or when == "always") for r in readings):
+            return readings
+        from ledgerhand.agent.spending import Metered
+        from ledgerhand.invoices.second_reader import read_again
+        from ledgerhand.ledger.filling import extra_columns
+
+        extras = extra_columns(self._books.plan(book, [], job, sheet).layout, wished) if book else {}
+        model = model or Metered(self.model, self.limits)
+        return read_again(readings, extras, bool(wished) or when == "always", model, job, self.home / "cache")
+
+    def _context(self, job: Job, model: Model | None = None) -> Context:
+        from ledgerhand.tools import Context
+
+        def plan(wish: Wish) -> Batch:
+            self._gate.open(wish.book)
+            return self._books.plan(
+                wish.book, self._read(wish.paths, job, wish.book, wish.sheet, wish, model), job, wish.sheet
+            )
+
+        return Context(self._gate, job, self._books, self.assistant.memory, plan, self.assistant.workbooks_read)
 
     def _commit(self, proposal: Proposal, job: Job) -> Receipt | None:
         if not job.ask(ApproveChange(proposal)):

@@ -52,3 +52,23 @@ class QuestionWithdrawn(Event):
     """Stop ended an open question: close its dialog, as the answer no longer counts."""
 
     question: Question[Any]
+
+
+@dataclass(frozen=True)
+class Declined:
+    """An answer that declines, with a reason for the assistant."""
+
+    reason: str = ""
+
+    def __bool__(self) -> bool:
+        return False
+
+
+@dataclass(frozen=True)
+class AskHuman(Question[str]):
+    question: str
+    choices: tuple[str, ...] = ()
+
+    @property
+    def text(self) -> str:
+        return self.question

@@ -18,6 +18,8 @@ class Run(NamedTuple):
 def scratch():
     with tempfile.TemporaryDirectory() as folder:
         os.environ["LEDGERHAND_HOME"] = str(Path(folder, "home"))
+        for name in [name for name in os.environ if name.startswith(("ANTHROPIC_", "DEEPSEEK_"))]:
+            del os.environ[name]  # They measure the product without a model.
         yield Path(folder)
 
 

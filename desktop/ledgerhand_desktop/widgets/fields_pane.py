@@ -142,7 +142,9 @@ class FieldsPane(QWidget):
         suggestion = item.entry.coding.get(name) if item.entry else None
         reasons = [doubt.reason for doubt in item.doubts if doubt.field == name]
         layout = self._review.batch and self._review.batch.layout
-        has_column = bool(layout and (field or not item.booked) and any(not column.computed for column in layout.having(name)))
+        has_column = bool(
+            layout and (field or not item.booked) and any(not column.computed for column in layout.having(name))
+        )
         wanted = (
             self._all
             or reasons

@@ -1,6 +1,6 @@
 """The one way to write a workbook: propose, check the limits, preview, back up, replace, record."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 from typing import Any, get_args
 
@@ -8,6 +8,7 @@ from ledgerhand.changes import files, paths, writing
 from ledgerhand.changes.journal import Journal, standing
 from ledgerhand.changes.limits import Limits, Rules
 from ledgerhand.changes.model import Backend, BookedRow, Note, Proposal, Receipt, Version, WorkbookChanged
+from ledgerhand.changes.plain_files import WORKBOOKS, FileChange
 from ledgerhand.errors import Refused, UnreadableFile
 from ledgerhand.job import Job
 from ledgerhand.workbook import Workbook, apply, new_workbook
@@ -117,6 +118,32 @@ class Gate:
         from ledgerhand.changes.locating import booked_rows
 
         return booked_rows(self._journal(path), workbook or self.open(path))
+
+    def check_files(self, changes: Iterable[FileChange]) -> None:
+        for change in changes:
+            if self.resolve(change.path) != change.path:
+                raise Refused(f"{change.path.name} now leads to another file than in the preview. Nothing was written.")
+            self._rules.check_path(change.path)
+            if change.path.suffix.lower() in WORKBOOKS:
+                self._rules.check_workbook(change.path)
+                if change.before is not None and self.limits.writable_sheets is not None:
+                    raise Refused(f"Only some sheets of {change.path.name} may be changed, so it cannot go as a whole.")
+
+    def commit_file(self, change: FileChange, label: str, job: Job) -> Receipt:
+        job.check_stop()
+        self.check_files([change])
+        with files.plain_errors(f"The folder for {change.path.name} cannot be made"):
+            change.path.parent.mkdir(parents=True, exist_ok=True)
+        journal = self._journal(change.path)
+        return journal.receipt(writing.write_file(self.home, journal, change, label, job))
+
+    def content_before(self, path: str | Path, receipt_id: int) -> bytes | None:
+        """None where that change created the file."""
+        journal = self._journal(path)
+        for record in journal.records():
+            if record.id == receipt_id:
+                return None if record.before is None else journal.backup(record)
+        raise Refused(f"{journal.path.name} has no change {receipt_id}.")
 
     def file_away(self, old: Path, new: Path) -> None:
         """Move a document. One that lies outside the folders that may be written is copied."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from pathlib import Path
 
 from ledgerhand.changes.paths import lies_in, resolve
@@ -18,9 +19,16 @@ class Limits:
     writable_sheets: Sequence[str] | None = None
     protect_formulas: bool = True  # array formulas, totals rows and table headers too
     no_formatting: bool = False
+    # These bind the assistant.
+    read_paths: Sequence[str | Path] = ()  # further folders, which it can read and not write
+    excel_first: bool = False  # it reads no document before it has read a workbook
+    autonomous: bool = False  # it writes without asking, though it never deletes so
+    max_steps: int = 50  # calls to the model, for each message
+    max_tokens: int | None = None
+    max_cost: Decimal | float | None = None  # US dollars
 
     def __post_init__(self) -> None:
-        for name in ("write_paths", "writable_workbooks", "writable_sheets"):
+        for name in ("write_paths", "read_paths", "writable_workbooks", "writable_sheets"):
             # Taken letter by letter, "/books" would allow "/".
             if isinstance(getattr(self, name), str | Path):
                 raise TypeError(f"Limits.{name} takes a list, even of one.")

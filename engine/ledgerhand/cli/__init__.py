@@ -26,6 +26,11 @@ COMMANDS = {
     "undo": ("workbooks", "Take back a change to a workbook."),
     "history": ("workbooks", "List the changes made to a workbook."),
     "restore": ("workbooks", "Bring back a whole workbook as it was before a change."),
+    "chat": ("chatting", "Work with the assistant."),
+    "tools": ("helping", "List the assistant's tools."),
+    "check": ("helping", "Test each step of a call to the model."),
+    "index": ("helping", "Index a project's documents for searching."),
+    "memory": ("helping", "Show or change what the assistant remembers about a project."),
 }
 
 

@@ -37,7 +37,7 @@ def fill(parser: ArgumentParser, arguments: Sequence[str]) -> int:
             layout = session.plan(options.book, [], options.sheet).layout
             session.choose_columns(options.book, layout, parse_roles(layout, options.column))
         if not options.watch:
-            readings = session.read(paths)
+            readings = session.read(paths, options.book, options.sheet)
             check_found(readings, options.paths)
             return _book(session, terminal, options, readings)
         _watch(session, terminal, options)

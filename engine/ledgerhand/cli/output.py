@@ -2,7 +2,10 @@
 
 import sys
 from collections.abc import Collection, Iterable, Sequence
-from typing import TextIO
+from typing import TYPE_CHECKING, TextIO
+
+if TYPE_CHECKING:
+    from ledgerhand.models import Usage
 
 DONE, FAILED, NEEDS_A_PERSON = 0, 1, 3
 # A document could otherwise send the terminal commands, or turn a line around.
@@ -21,6 +24,11 @@ def say(text: str) -> None:
 
 def show(text: str) -> None:
     print(harmless(text))
+
+
+def usage_text(usage: "Usage") -> str:
+    cost = "price unknown" if usage.cost is None else f"${usage.cost:.4f}"
+    return f"{usage.input_tokens:,} tokens in, {usage.output_tokens:,} out, {cost}"
 
 
 def show_table(

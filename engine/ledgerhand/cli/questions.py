@@ -7,11 +7,12 @@ from itertools import islice
 from typing import Any
 
 from ledgerhand.changes import ApproveChange, Proposal
+from ledgerhand.changes.plain_files import ApproveFiles
 from ledgerhand.cli.output import harmless, say, show_table
 from ledgerhand.errors import LedgerhandError
 from ledgerhand.invoices.batch import AskPassword
 from ledgerhand.ledger import ROLES, ChooseColumns, ChooseSheet, Layout
-from ledgerhand.ui import Question
+from ledgerhand.ui import AskHuman, Declined, Question
 from ledgerhand.workbook import Cell, CellChange, column_letters
 
 _MOST_CELLS = 40
@@ -26,6 +27,8 @@ def introduce(question: Question[Any]) -> None:
     """Show what the question is about, also where nobody is there to answer."""
     if isinstance(question, ApproveChange):
         preview(question.proposal)
+    elif isinstance(question, ApproveFiles) and question.with_diff:
+        say("\n".join(line for change in question.changes for line in change.diff()))
 
 
 def answer(question: Question[Any]) -> Any:
@@ -35,7 +38,10 @@ def answer(question: Question[Any]) -> Any:
         return _choose(question.text, question.sheets)
     if isinstance(question, ChooseColumns):
         return _choose_columns(question)
-    return prompt(f"{question.text} [y/N]").lower() in ("y", "yes") or None
+    if isinstance(question, AskHuman):
+        return prompt(" ".join([question.text, *(f"[{choice}]" for choice in question.choices)])) or None
+    typed = prompt(f"{question.text} [y/N]")
+    return typed.lower() in ("y", "yes") or Declined("" if typed.lower() in ("n", "no") else typed)
 
 
 def preview(proposal: Proposal) -> None:

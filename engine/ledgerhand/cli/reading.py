@@ -18,7 +18,7 @@ _WORDS = {"review": "needs review", "not_invoice": "not an invoice"}
 def read(parser: ArgumentParser, arguments: Sequence[str]) -> int:
     add_reading_arguments(parser)
     options = parser.parse_intermixed_args(arguments)
-    with Terminal().session(Path()) as session:
+    with Terminal().session(Path(), use_model=not options.no_model) as session:
         readings = session.read(options.paths)
     check_found(readings, options.paths)
     if options.json:

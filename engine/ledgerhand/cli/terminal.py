@@ -11,6 +11,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ledgerhand.changes import ApproveChange, Limits
+from ledgerhand.cli.output import say, usage_text
+from ledgerhand.models import ModelUsed
 from ledgerhand.session import Session
 from ledgerhand.ui import Event, Progress, Question
 
@@ -27,6 +29,9 @@ class Terminal:
     def emit(self, event: Event) -> None:
         if isinstance(event, Progress) and sys.stderr.isatty():
             self._show_progress(event)
+        elif isinstance(event, ModelUsed) and event.sent:
+            self.clear()
+            say(f"Sent to the model: {event.sent} ({usage_text(event.usage)})")
 
     def ask(self, question: Question[Any]) -> Any:
         self.clear()
@@ -52,19 +57,22 @@ class Terminal:
 
     @contextmanager
     def session(self, folder: Path, limits: Limits | None = None, **options: Any) -> Iterator[Session]:
-        """Ctrl+C is its Stop, and a second one gives up waiting for that."""
-
-        def stop(*_: object) -> None:
-            signal.signal(signal.SIGINT, signal.default_int_handler)
-            threading.Thread(target=session.stop).start()  # The interrupted code may hold the locks that Stop takes.
-
-        with Session(folder, self, limits, **options) as session:
-            earlier = signal.signal(signal.SIGINT, stop)
+        with Session(folder, self, limits=limits, **options) as session:
+            earlier = self.catch_interrupt(session)
             try:
                 yield session
             finally:
                 signal.signal(signal.SIGINT, earlier)
                 self.clear()
+
+    def catch_interrupt(self, session: Session) -> Any:
+        """Ctrl+C is Stop, and a second one gives up waiting for that. Returns the handler that there was."""
+
+        def stop(*_: object) -> None:
+            signal.signal(signal.SIGINT, signal.default_int_handler)
+            threading.Thread(target=session.stop).start()  # The interrupted code may hold the locks that Stop takes.
+
+        return signal.signal(signal.SIGINT, stop)
 
     def _show_progress(self, event: Progress) -> None:
         if event.done == event.total:

@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
     from ledgerhand.documents.scans import Scans
 
+_LARGEST_SIDE = 2000  # pixels
+
 
 class Examiner:
     """One open document. Besides loading it, it takes the closer looks of `CloserLook`.
@@ -50,6 +52,15 @@ class Examiner:
         count = len(self._pages)
         check_page_count(source, count)
         return Document(source, self._digest, tuple(map(self.page, range(1, count + 1))), self._pages.xml())
+
+    @property
+    def page_count(self) -> int:
+        return len(self._pages)
+
+    def draw_as_stored(self, number: int, scale: float) -> "Image":
+        """Without the OCR that standing it upright takes."""
+        page = self._stored(number)
+        return self._pages.draw(page, min(scale, _LARGEST_SIDE / max(page.width, page.height)))
 
     def page(self, number: int) -> Page:
         page = self._stored(number)

@@ -4,13 +4,13 @@ from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 
+from ledgerhand.documents.folding import letters
 from ledgerhand.invoices.layout.dating import find_days
 from ledgerhand.invoices.layout.figures import find_figures
 from ledgerhand.invoices.layout.identities import find_iban
 from ledgerhand.invoices.layout.paper import Paper, Span, whole
 from ledgerhand.invoices.model import FIELDS, Doubt, Reading, Value
 from ledgerhand.invoices.values.amounts import show_amount
-from ledgerhand.invoices.values.text import letters
 
 
 def beside_its_page(reading: Reading, paper: Paper) -> Reading:

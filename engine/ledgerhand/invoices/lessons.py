@@ -7,10 +7,10 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ledgerhand.documents.folding import letters
 from ledgerhand.documents.model import Box
 from ledgerhand.invoices.model import FIELDS, Clues, Field, Reading, Spot
 from ledgerhand.invoices.values import parse_amount, parse_dates
-from ledgerhand.invoices.values.text import letters
 from ledgerhand.storage import load_record, save_record
 
 _VERSION = 1

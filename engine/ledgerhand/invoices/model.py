@@ -121,6 +121,7 @@ class Reading:
     doubts: tuple[Doubt, ...] = ()  # open ones; for a rejected document, the cause
     accepted: frozenset[Doubt] = frozenset()  # those that the person has looked at and let pass
     rejected: Status | None = None  # NOT_INVOICE or UNREADABLE
+    extras: Mapping[str, Field] = field(default_factory=dict, kw_only=True)  # for a ledger's own columns, by header
     clues: Clues | None = field(default=None, repr=False)  # None where no page was read
 
     @property

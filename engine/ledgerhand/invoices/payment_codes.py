@@ -6,10 +6,10 @@ from dataclasses import replace
 from decimal import Decimal
 from typing import NamedTuple
 
+from ledgerhand.documents.folding import letters
 from ledgerhand.documents.model import Code
 from ledgerhand.invoices.model import Doubt, Field, Reading
 from ledgerhand.invoices.values.amounts import show_amount
-from ledgerhand.invoices.values.text import letters
 
 
 class _Payment(NamedTuple):

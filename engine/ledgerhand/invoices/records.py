@@ -35,6 +35,7 @@ def dump_reading(reading: Reading) -> dict[str, Any]:
         "fields": {name: _dump(field) for name, field in reading.fields.items()},
         "lines": [_dump(line) for line in reading.lines],
         "taxes": [_dump(part) for part in reading.taxes],
+        "extras": {name: _dump(field) for name, field in reading.extras.items()},
         "doubts": [_dump(doubt) for doubt in reading.doubts],
         "accepted": [_dump(doubt) for doubt in sorted(reading.accepted, key=repr)],
         "rejected": reading.rejected and reading.rejected.value,
@@ -59,6 +60,7 @@ def load_reading(record: Mapping[str, Any]) -> Reading:
         frozenset(Doubt(**doubt) for doubt in record["accepted"]),
         record["rejected"] and Status(record["rejected"]),
         clues,
+        extras={name: Field(**_load(field, str, "value")) for name, field in record["extras"].items()},
     )
 
 

@@ -58,6 +58,9 @@ class RowMaker:
         return [entire]
 
     def _facts(self, booking: Booking, part: Part) -> Iterator[tuple[int, Content]]:
+        for column in self._layout.columns:
+            if not (column.role or column.computed) and (extra := booking.reading.extras.get(column.header)):
+                yield column.index, extra.value
         for column in self._typed:
             content = self._fact(booking, column, part)
             if content is not None and content != "":

@@ -8,7 +8,7 @@ from decimal import Decimal
 from functools import lru_cache
 from itertools import combinations
 
-from ledgerhand.invoices.layout.lines import Line, Phrase
+from ledgerhand.documents.lines import Line, Phrase
 from ledgerhand.invoices.layout.paper import Paper, Span, has_words, whole
 from ledgerhand.invoices.layout.words import Meaning
 from ledgerhand.invoices.values.amounts import parse_digits

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from itertools import islice
 
-from ledgerhand.invoices.layout.lines import Phrase
+from ledgerhand.documents.lines import Phrase
 from ledgerhand.invoices.layout.paper import Paper, Span
 from ledgerhand.invoices.model import Field
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from itertools import accumulate, permutations
 
+from ledgerhand.documents.lines import Line as PageLine
 from ledgerhand.invoices.layout.figures import Figure
-from ledgerhand.invoices.layout.lines import Line as PageLine
 from ledgerhand.invoices.layout.paper import Paper, has_words
 from ledgerhand.invoices.model import Line
 

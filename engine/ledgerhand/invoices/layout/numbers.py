@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ledgerhand.invoices.layout.lines import Phrase
+from ledgerhand.documents.folding import letters
+from ledgerhand.documents.lines import Phrase
 from ledgerhand.invoices.layout.paper import CLEAR, Paper, Span, has_words
 from ledgerhand.invoices.layout.words import Meaning
 from ledgerhand.invoices.model import Doubt, Field
 from ledgerhand.invoices.values import parse_dates
 from ledgerhand.invoices.values.dates import find_dates
-from ledgerhand.invoices.values.text import letters
 
 NAMED = 3.0  # the score of a number that its label calls the invoice's
 _PIECE = r"[a-z\d](?:[a-z\d_/\\.-]*[a-z\d])?"

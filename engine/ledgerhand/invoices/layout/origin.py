@@ -5,13 +5,13 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 
+from ledgerhand.documents.folding import letters
 from ledgerhand.invoices.layout.figures import Figure, currency_in
 from ledgerhand.invoices.layout.paper import Paper, Span
 from ledgerhand.invoices.layout.words import vocabulary, words_of
 from ledgerhand.invoices.model import Doubt, Field
 from ledgerhand.invoices.values import currency_codes
 from ledgerhand.invoices.values.locales import locales
-from ledgerhand.invoices.values.text import letters
 
 _STATES = (
     "A[KLRZ]|C[AOT]|D[CE]|FL|GA|HI|I[ADLN]|K[SY]|LA|M[ADEINOST]|N[CDEHJMVY]|O[HKR]|PA|RI|S[CD]|T[NX]|UT|V[AT]|W[AIVY]"

@@ -6,8 +6,8 @@ from functools import cached_property
 from statistics import median
 from typing import NamedTuple
 
+from ledgerhand.documents.lines import Line, Phrase, lines_of
 from ledgerhand.documents.model import Box, Page
-from ledgerhand.invoices.layout.lines import Line, Phrase, lines_of
 from ledgerhand.invoices.layout.words import Meaning, meaning_of
 from ledgerhand.invoices.model import Field, Value
 

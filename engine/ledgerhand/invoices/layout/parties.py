@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 
-from ledgerhand.invoices.layout.lines import Phrase
+from ledgerhand.documents.folding import letters
+from ledgerhand.documents.lines import Phrase
 from ledgerhand.invoices.layout.paper import Paper, Span, overlap, whole
 from ledgerhand.invoices.layout.words import mentions, vocabulary, words_of
 from ledgerhand.invoices.model import Doubt, Field
 from ledgerhand.invoices.values.dates import find_dates
 from ledgerhand.invoices.values.locales import locales
-from ledgerhand.invoices.values.text import letters
 
 CONVINCING = 3.0
 _BLOCK = 7  # lines of an address

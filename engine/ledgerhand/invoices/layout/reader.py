@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from ledgerhand.documents.folding import fold, letters
 from ledgerhand.documents.model import Document
 from ledgerhand.invoices.layout import numbers
 from ledgerhand.invoices.layout.dating import Day, find_days, read_dates
@@ -19,7 +20,6 @@ from ledgerhand.invoices.layout.words import mentions
 from ledgerhand.invoices.lessons import recall
 from ledgerhand.invoices.model import Clues, Doubt, Field, Reading, Spot, Status
 from ledgerhand.invoices.teaching import taught
-from ledgerhand.invoices.values.text import fold, letters
 
 _A_HEADING = 2.8
 _MOST_SPOTS = 400

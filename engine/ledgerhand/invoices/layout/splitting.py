@@ -4,14 +4,14 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from ledgerhand.documents.folding import letters
+from ledgerhand.documents.lines import Line, lines_of
 from ledgerhand.documents.model import Page
 from ledgerhand.invoices.layout import numbers
 from ledgerhand.invoices.layout.dating import find_days
 from ledgerhand.invoices.layout.figures import find_figures
 from ledgerhand.invoices.layout.kinds import BOOKED, NOT_BOOKED, titles
-from ledgerhand.invoices.layout.lines import Line, lines_of
 from ledgerhand.invoices.layout.paper import Paper
-from ledgerhand.invoices.values.text import letters
 
 _PAGE_NUMBER = re.compile(r"\b(?:page|seite|blatt|pagina|pag|blad|strona)\W{0,3}(\d{1,3})\b")
 _PROMINENT = 4.0

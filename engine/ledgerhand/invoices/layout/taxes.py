@@ -6,8 +6,8 @@ from decimal import Decimal
 from itertools import combinations
 from typing import NamedTuple
 
+from ledgerhand.documents.lines import Line
 from ledgerhand.invoices.layout.figures import Figure
-from ledgerhand.invoices.layout.lines import Line
 from ledgerhand.invoices.model import TaxPart
 
 _HIGHEST_RATE = 30

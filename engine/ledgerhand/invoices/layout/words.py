@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import NamedTuple
 
+from ledgerhand.documents.folding import fold
 from ledgerhand.invoices.values.locales import VOCABULARIES
-from ledgerhand.invoices.values.text import fold
 
 LANGUAGES = ("en", "fr", "de", "nl", "es", "it", "pt", "pl")
 _LISTS = ("legal_forms", "streets", "pleasantries", "instructions")

@@ -3,8 +3,8 @@
 import re
 from decimal import Decimal
 
+from ledgerhand.documents.folding import fold
 from ledgerhand.invoices.values.currencies import currency_codes
-from ledgerhand.invoices.values.text import fold
 
 _DIGITS = re.compile(
     r"(?P<whole>[1-9]\d{0,2}(?P<group>[ .,'])(?:\d\d(?P=group)){0,3}\d{3}(?:(?P=group)\d{3}){0,4}|\d{0,15})"

@@ -1,7 +1,7 @@
 """Currency codes, signs and names."""
 
+from ledgerhand.documents.folding import fold, letters
 from ledgerhand.invoices.values.locales import locales
-from ledgerhand.invoices.values.text import fold, letters
 
 _DOLLARS = ("USD", "CAD", "AUD", "NZD", "SGD", "HKD", "MXN", "ARS", "CLP", "COP", "TWD", "UYU")
 _MEANINGS = {

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from datetime import date
 from typing import NamedTuple
 
+from ledgerhand.documents.folding import fold, letters
 from ledgerhand.invoices.values.locales import locales
-from ledgerhand.invoices.values.text import fold, letters
 
 _YEAR = r"(?:19|20)\d\d"
 _DAY = r"[0-3]?\d"

@@ -5,9 +5,9 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from itertools import accumulate
 
+from ledgerhand.documents.folding import fold
 from ledgerhand.documents.geometry import around
 from ledgerhand.documents.model import Box, Word
-from ledgerhand.invoices.values.text import fold
 
 _GAP = 0.85  # of the type's height
 _SAME_LINE = 0.5

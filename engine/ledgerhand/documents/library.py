@@ -1,0 +1,114 @@
+"""A full-text index of a project's documents. It is only a cache: one that cannot be used is made anew."""
+
+import re
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from ledgerhand.documents import limits
+from ledgerhand.job import Job
+from ledgerhand.ui import Progress
+from ledgerhand.workers import Worker, WorkerCrashed, WorkerTimedOut
+
+INDEXED = (
+    ".pdf",
+    ".docx",
+    ".pptx",
+    ".txt",
+    ".html",
+    ".htm",
+    ".eml",
+    ".msg",
+    ".jpg",
+    ".jpeg",
+    ".png",
+    ".tif",
+    ".tiff",
+    ".heic",
+)
+_VERSION = 1
+_MOST_HITS = 100
+_PAGES_A_FILE = 1 << 20  # A page's row id starts with its file's, so that a file's pages are found at once.
+_SCHEMA = f"""
+create table if not exists files(id integer primary key, path text unique, state text);
+create virtual table if not exists pages using fts5(text, inside unindexed, page unindexed, tokenize='unicode61 remove_diacritics 2');
+pragma user_version = {_VERSION};
+"""
+
+
+class Hit(NamedTuple):
+    file: Path
+    inside: str
+    page: int
+    passage: str
+
+
+class Library:
+    def __init__(self, file: Path, cache: Path) -> None:
+        self._file, self._cache = file, cache
+
+    def update(self, files: Iterable[Path], job: Job) -> int:
+        """Read what is new or changed, and forget what is gone. Returns how many files were read."""
+        from ledgerhand.documents.texts import all_texts
+
+        states = {}
+        for file in (file for file in files if file.name.lower().endswith(INDEXED)):
+            with suppress(OSError):
+                status = file.stat()
+                states[str(file)] = f"{status.st_size} {status.st_mtime_ns}"
+        with self._connected() as base, Worker(job) as worker:
+            known = {path: (number, state) for number, path, state in base.execute("select * from files")}
+            with base:
+                for number in (number for path, (number, state) in known.items() if states.get(path) != state):
+                    base.execute(
+                        "delete from pages where rowid between ? and ?",
+                        (number * _PAGES_A_FILE, (number + 1) * _PAGES_A_FILE - 1),
+                    )
+                    base.execute("delete from files where id = ?", (number,))
+            stale = [path for path, state in states.items() if known.get(path, (0, ""))[1] != state]
+            for done, path in enumerate(stale, 1):
+                pages: list[tuple[str, int, str]] = []
+                with suppress(WorkerCrashed, WorkerTimedOut):
+                    pages = worker.call(all_texts, Path(path), self._cache, seconds=limits.PAGE_SECONDS, heartbeat=True)
+                with base:
+                    if number := next(
+                        base.execute(
+                            "insert or ignore into files values (null, ?, ?) returning id", (path, states[path])
+                        ),
+                        [0],
+                    )[0]:
+                        rows = (
+                            (at, text, inside, page)
+                            for at, (inside, page, text) in enumerate(pages, number * _PAGES_A_FILE)
+                        )
+                        base.executemany("insert into pages(rowid, text, inside, page) values (?, ?, ?, ?)", rows)
+                job.emit(Progress("Indexing documents", done, len(stale)))
+        return len(stale)
+
+    def search(self, query: str) -> list[Hit]:
+        """The best first. Nothing in the query is syntax but "|" and quotation marks."""
+        groups = (
+            [phrase or word for phrase, word in re.findall(r'"([^"]+)"|([^\s"]+)', part)]
+            for part in query.replace("\0", " ").split("|")
+        )
+        match = " OR ".join("(" + " ".join(f'"{term}"' for term in terms) + ")" for terms in groups if terms)
+        statement = f"""select (select path from files where id = pages.rowid / {_PAGES_A_FILE}), inside, page,
+            snippet(pages, 0, '«', '»', '…', 24) from pages where pages match ? order by rank limit {_MOST_HITS}"""
+        with self._connected() as base:
+            return [Hit(Path(path), *rest) for path, *rest in base.execute(statement, (match,))] if match else []
+
+    @contextmanager
+    def _connected(self) -> Iterator[sqlite3.Connection]:
+        self._file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        version = None
+        with closing(sqlite3.connect(self._file, timeout=30)) as base, suppress(sqlite3.DatabaseError):
+            version = base.execute("pragma user_version").fetchone()[0]
+        if version not in (0, _VERSION):
+            self._file.unlink()
+        with closing(sqlite3.connect(self._file, timeout=30)) as base:
+            if version != _VERSION:
+                base.executescript(_SCHEMA)
+            base.execute("pragma synchronous = off")
+            yield base
