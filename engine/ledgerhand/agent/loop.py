@@ -20,6 +20,7 @@ from ledgerhand.models.messages import Block, ModelError, ModelUsed, Reply, Requ
 
 COMPACT_AT = 200_000  # tokens, or 70% of a smaller window
 _MOST_MISHAPS = 2
+_ENDINGS: dict[type, Status] = {Stopped: "stopped", OverBudget: "over_budget"}
 _GO_ON = {
     "max_tokens": "Your reply was cut off, and none of its calls was run. Do the work in smaller steps.",
     "schema_enforcement_failed": "Your reply did not follow the schema, and was discarded. Answer again.",
@@ -61,13 +62,7 @@ class Run:
                     return result
             raise OverBudget(f"The limit of {self.max_steps} steps is reached.")
         except LedgerhandError as error:
-            status: Status = (
-                "stopped"
-                if isinstance(error, Stopped)
-                else "over_budget"
-                if isinstance(error, OverBudget)
-                else "failed"
-            )
+            status = _ENDINGS.get(type(error), "failed")
             return RunResult(status, str(error), self.model.usage, self.conversation.id)
 
     def _step(self) -> RunResult | None:
@@ -82,7 +77,8 @@ class Run:
         reply = self.model.reply(request, self.job)
         self.job.emit(ModelUsed(reply.usage))
         if reply.stop_reason not in ("end_turn", "stop_sequence", "tool_use", "pause_turn"):
-            return self._recover(reply.stop_reason)
+            self._recover(reply.stop_reason)
+            return None
         content = [block for block in reply.content if block["type"] != "text" or block["text"].strip()]
         self.conversation.add(
             "assistant", content, prefix=prefix, tokens=reply.usage.input_tokens + reply.usage.output_tokens
@@ -104,7 +100,8 @@ class Run:
             output = self.output_type and self.output_type.model_validate_json(reply.json_text)
         except ValueError as error:
             self._count_mishap(f"The model's answer does not fit {self.output_type.__name__}: {error}")
-            return self._tell(f"That does not follow the schema. Answer again. {error}")
+            self._tell(f"That does not follow the schema. Answer again. {error}")
+            return None
         return RunResult("completed", reply.text, self.model.usage, self.conversation.id, output)
 
     def _recover(self, reason: str) -> None:

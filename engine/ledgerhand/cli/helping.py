@@ -19,7 +19,7 @@ def add_model_arguments(parser: ArgumentParser) -> None:
 
 
 def model_settings(options: Namespace) -> ModelSettings:
-    return ModelSettings(**{name: getattr(options, name) or "" for name in _CHOICES})  # type: ignore[arg-type]
+    return ModelSettings(**{name: getattr(options, name) or "" for name in _CHOICES})
 
 
 def tools(parser: ArgumentParser, arguments: Sequence[str]) -> int:

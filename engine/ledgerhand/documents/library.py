@@ -33,7 +33,9 @@ _MOST_HITS = 100
 _PAGES_A_FILE = 1 << 20  # A page's row id starts with its file's, so that a file's pages are found at once.
 _SCHEMA = f"""
 create table if not exists files(id integer primary key, path text unique, state text);
-create virtual table if not exists pages using fts5(text, inside unindexed, page unindexed, tokenize='unicode61 remove_diacritics 2');
+create virtual table if not exists pages using fts5(
+    text, inside unindexed, page unindexed, tokenize='unicode61 remove_diacritics 2'
+);
 pragma user_version = {_VERSION};
 """
 

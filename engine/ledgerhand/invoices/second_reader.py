@@ -93,7 +93,8 @@ def _ask(reading: Reading, extras: Mapping[str, str], model: Model, job: Job, ca
             _pages, reading.source, numbers, cache, seconds=limits.PAGE_SECONDS * len(numbers)
         )
     text = untrusted("\n\n".join(map(laid_out, pages)))
-    wish = f"Further columns, with what each is for: {json.dumps(extras, ensure_ascii=False)}\nThe schema: {json.dumps(_SCHEMA)}"
+    columns = untrusted(json.dumps(extras, ensure_ascii=False))
+    wish = f"Further columns, with what each is for:\n{columns}\nThe schema: {json.dumps(_SCHEMA)}"
     request = Request(
         prompt("second_reader"),
         [{"role": "user", "content": [*pictures, text_block(f"{text}\n{wish}")]}],

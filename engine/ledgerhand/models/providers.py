@@ -73,7 +73,7 @@ def litellm_caller(settings: ModelSettings) -> Callable[..., Any]:
         raise ModelError("Other providers need LiteLLM: install ledgerhand[litellm].") from None
     if not settings.model:
         raise ModelError("LiteLLM needs the model's name, such as openai/gpt-5.")
-    where = {"api_key": settings.key() or None, "api_base": settings.base_url or None, "max_retries": 0}
+    where: dict[str, Any] = {"api_key": settings.key() or None, "api_base": settings.base_url or None, "max_retries": 0}
     return lambda **request: litellm.anthropic.messages.acreate(**request, **where)
 
 
@@ -104,6 +104,6 @@ def explained(error: Exception, settings: ModelSettings) -> ModelError:
     elif status:
         text = f"{provider} is overloaded or failing. Try again later."
     else:
-        text = f"{provider} cannot be reached, or broke off its reply. Check the address, the network and the proxy ({cause!s:.200})."
+        text = f"{provider} cannot be reached, or broke off ({cause!s:.200}). Check the address, network and proxy."
     key = settings.key()
     return ModelError(text.replace(key, "[key]") if key else text)

@@ -88,7 +88,8 @@ class ModelSettings:
         chosen.setdefault(
             "cheap_model", _HAIKU if provider == "anthropic" and "base_url" not in chosen else chosen["model"]
         )
-        return replace(self, **chosen | {"provider": provider})
+        chosen["provider"] = provider
+        return replace(self, **chosen)
 
     def key(self) -> str:
         if self.api_key:

@@ -11,7 +11,7 @@ from ledgerhand.tools.context import Context
 __all__ = ["Context", "ToolChoice", "built_in", "chosen"]
 
 ToolChoice = str | Tool | Callable[..., object]
-_READING = (
+_READING: tuple[Callable[..., object], ...] = (
     excel.read_excel,
     excel.view_excel,
     documents.read_pdf,
@@ -25,7 +25,7 @@ _READING = (
     finding.find_files,
     finding.list_directory,
 )
-_ACTING = (
+_ACTING: tuple[Callable[..., object], ...] = (
     booking.fill_from_invoices,
     excel.edit_excel,
     excel.format_excel,

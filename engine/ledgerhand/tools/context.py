@@ -18,20 +18,8 @@ from ledgerhand.models.messages import untrusted
 from ledgerhand.ui import Declined, Question
 
 PAGE = 20_000  # characters of one result
-_SECRETS = (
-    ".env",
-    ".env.*",
-    "*.env",
-    "*.pem",
-    "*.key",
-    "*.pfx",
-    "*.p12",
-    "*.kdbx",
-    "id_rsa*",
-    "id_ed25519*",
-    "id_ecdsa*",
-)
-_SECRETS += (".ssh", ".aws", ".azure", ".gnupg", ".git", ".netrc", ".npmrc", ".pypirc", ".git-credentials")
+_KEY_FILES = ("*.env", ".env.*", "*.pem", "*.key", "*.pfx", "*.p12", "*.kdbx", "id_rsa*", "id_ed25519*", "id_ecdsa*")
+_SECRETS = (*_KEY_FILES, ".ssh", ".aws", ".azure", ".gnupg", ".git", ".netrc", ".npmrc", ".pypirc", ".git-credentials")
 _NEVER_WALKED = ("node_modules", "__pycache__", ".venv", "~$*")
 
 
