@@ -9,9 +9,18 @@ from pathlib import Path
 from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QApplication, QDialog, QWidget
 
+from ledgerhand.testing import ScriptedModel, call
 from ledgerhand_desktop.app.starting import open_window
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
+CONVERSATION = (
+    call("find_files", pattern="*.xlsx"),
+    call(
+        "write_file", path="handover.txt", text="The inbox is booked.\nOne invoice does not add up: ask the supplier.\n"
+    ),
+    "The inbox is **booked**, but for:\n\n- one invoice that does not add up\n- one duplicate\n\nThe note is in "
+    "`handover.txt`.",
+)
 
 
 def main() -> None:
@@ -50,6 +59,15 @@ def main() -> None:
     save("booked")
     window.theme_chosen.emit("light")
     save_dialog("undo", page.bar.undo_button.click)
+    save_dialog("controls", page.show_controls)
+    page.show_assistant.trigger()
+    page.review.engine.configure(model=ScriptedModel(*CONVERSATION))
+    page.assistant.send("What is in the ledger? Note it for my colleague.")
+    settle()
+    assert page.questions.dialog
+    save("diff", page.questions.dialog)
+    page.questions.dialog.accept()
+    save("assistant")
     window.close()
 
 

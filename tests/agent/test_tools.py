@@ -255,7 +255,7 @@ def test_a_further_column_is_filled_from_the_page(project):
     book.save(project / "costs.xlsx")
     pdf(project / "van.pdf", [*ODD, "Invoice number: K-771", *SUMS])
     fill = call("fill_from_invoices", workbook="costs.xlsx", paths=["van.pdf"], columns={"H": "vehicle registration"})
-    model = ScriptedModel(fill, json.dumps({"extras": [{"column": "H", "value": "AB12 CDE"}]}), "Done.")
+    model = ScriptedModel(fill, json.dumps({"extras": [{"column": "Vehicle", "value": "AB12 CDE"}]}), "Done.")
     Session(project, ScriptedUI(otherwise=True), model=model).send("Book it")
     assert "1 booked" in model.results[0]
     assert openpyxl.load_workbook(io.BytesIO((project / "costs.xlsx").read_bytes())).active["H8"].value == "AB12 CDE"

@@ -11,7 +11,7 @@ from ledgerhand_desktop.widgets.parts import STRETCH, Button, ShortLabel, made, 
 
 
 class BookingBar(QWidget):
-    def __init__(self, review: Review, book: QAction, undo: QAction, stop: QAction) -> None:
+    def __init__(self, review: Review, book: QAction, undo: QAction, stop: QAction, *tools: QWidget) -> None:
         super().__init__()
         on_surface(self)
         self._review, self._undo = review, undo
@@ -30,6 +30,7 @@ class BookingBar(QWidget):
                 self.summary,
                 STRETCH,
                 self._bar,
+                *tools,
                 6,
                 self.stop_button,
                 self.undo_button,

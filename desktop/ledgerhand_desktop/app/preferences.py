@@ -14,7 +14,7 @@ class Preferences:
     recent: list[str] = field(default_factory=list)  # project folders, the last first
     reopen: bool = False  # whether the last was still open
     theme: str = "system"
-    language: str = ""  # empty for the system's
+    assistant: bool = False  # whether its pane is shown
     backend: str = "auto"
     geometry: str = ""
 

@@ -10,18 +10,22 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QSplitter, QWidget
 
 from ledgerhand.errors import FileBusy, LedgerhandError, Stopped
+from ledgerhand.models import ModelUsed
+from ledgerhand.ui import Event
 from ledgerhand_desktop.app.booking_bar import BookingBar
+from ledgerhand_desktop.app.controls_dialog import ControlsDialog
 from ledgerhand_desktop.app.ledger_dialogs import show_report, show_twins
 from ledgerhand_desktop.app.ledger_pane import LedgerPane
 from ledgerhand_desktop.bridge.items import Group, Item
 from ledgerhand_desktop.bridge.pages import Pages
 from ledgerhand_desktop.bridge.review import Review
 from ledgerhand_desktop.bridge.wording import plural, totals_text, tr
+from ledgerhand_desktop.widgets.agent_panel import AgentPanel, cost_text
 from ledgerhand_desktop.widgets.document_pane import DocumentPane
 from ledgerhand_desktop.widgets.fields_pane import FieldsPane
 from ledgerhand_desktop.widgets.inbox import Inbox
 from ledgerhand_desktop.widgets.look import Tone
-from ledgerhand_desktop.widgets.parts import Button, Callout, Rule, action, clear, column
+from ledgerhand_desktop.widgets.parts import Button, Callout, Rule, ToolButton, action, clear, column
 from ledgerhand_desktop.widgets.questions import Questions
 
 if TYPE_CHECKING:
@@ -56,12 +60,23 @@ class ProjectPage(QWidget):
         self.notice = Callout(radius=0, margins=(14, 6, 10, 6))
         book = action(self, tr("Book"), review.book_now, "Ctrl+B")
         undo = action(self, tr("Undo"), lambda: review.reverse(lambda session, path: session.undo(path)), "Ctrl+Z")
-        self.bar = BookingBar(review, book, undo, action(self, tr("Stop"), self.stop, "Esc"))
+        self.assistant = AgentPanel(folder, engine=review.engine)
+        self.show_assistant = action(self, tr("Assistant"), self._toggle_assistant, "Ctrl+J")
+        self.show_assistant.setCheckable(True)
+        tools = (
+            ToolButton("controls", action(self, tr("Controls"), self.show_controls, "Ctrl+K"), with_text=True),
+            ToolButton("assistant", self.show_assistant, with_text=True),
+        )
+        self.bar = BookingBar(review, book, undo, action(self, tr("Stop"), self.stop, "Esc"), *tools)
         across, down = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
         invoice = splitter(across, (self.document, 620, 1), (self.fields, 380, 0))
         self.panes = splitter(
-            across, (self.inbox, 310, 0), (splitter(down, (invoice, 440, 3), (self.ledger, 270, 2)), 1000, 1)
+            across,
+            (self.inbox, 310, 0),
+            (splitter(down, (invoice, 440, 3), (self.ledger, 270, 2)), 1000, 1),
+            (self.assistant, 330, 0),
         )
+        self.assistant.hide()
         self.setLayout(layout := column(self.panes, self.notice, Rule(), self.bar, spacing=0))
         layout.setStretchFactor(self.panes, 1)
         self._connect()
@@ -70,6 +85,12 @@ class ProjectPage(QWidget):
 
     def stop(self) -> None:
         self.review.stop()
+
+    def show_controls(self) -> None:
+        try:
+            ControlsDialog(self, self.review).open()
+        except LedgerhandError as error:
+            self._on_failed(error)
 
     def shut_down(self) -> None:
         self.pages.close()
@@ -92,6 +113,8 @@ class ProjectPage(QWidget):
         review.failed.connect(self._on_failed)
         review.was_booked.connect(self._on_booked)
         review.was_reversed.connect(self._on_reversed)
+        review.engine.happened.connect(self._on_event)
+        self.assistant.finished.connect(review.refresh)
         self.inbox.chosen.connect(self._show_chosen)
         self.inbox.view.pressed.connect(self._on_pressed)
         self.inbox.view.activated.connect(
@@ -105,6 +128,17 @@ class ProjectPage(QWidget):
         action(self, tr("Search"), self.inbox.search.setFocus, "Ctrl+F")
         action(self, tr("Next doubt"), self._next_doubt, "F8")
         action(self, tr("Refresh"), review.refresh, "F5")
+
+    def _toggle_assistant(self) -> None:
+        self.assistant.setVisible(self.show_assistant.isChecked())
+        (self.assistant if self.show_assistant.isChecked() else self.inbox.view).setFocus()
+
+    def _on_event(self, event: Event) -> None:
+        if isinstance(event, ModelUsed) and event.sent and self.assistant.isHidden():
+            text = tr(
+                "Invoices were sent to the model for a second reading ({cost}).", cost=cost_text(self.assistant.usage)
+            )
+            self.say(text, Tone.MUTED, (tr("Show which"), self.show_assistant.trigger))
 
     def _add_list_actions(self) -> None:
         view, review, inbox = self.inbox.view, self.review, self.inbox

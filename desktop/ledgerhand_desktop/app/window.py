@@ -16,7 +16,7 @@ from ledgerhand_desktop.app.preferences import Preferences
 from ledgerhand_desktop.app.welcome import Welcome
 from ledgerhand_desktop.bridge.wording import tr
 from ledgerhand_desktop.widgets.look import Tone
-from ledgerhand_desktop.widgets.parts import action
+from ledgerhand_desktop.widgets.parts import ToolButton, action
 
 if TYPE_CHECKING:
     from ledgerhand_desktop.app.project_page import ProjectPage
@@ -53,7 +53,12 @@ class MainWindow(QMainWindow):
 
         self._leave_project()
         self.project = project = ProjectPage(folder)
-        project.review.engine.configure(backend=self.preferences.backend)
+        project.review.engine.configure(backend=self.preferences.backend, window=int(self.winId()))
+        project.assistant.head.addWidget(
+            ToolButton("settings", action(project.assistant, tr("Model"), self.show_model))
+        )
+        if self.preferences.assistant:
+            project.show_assistant.trigger()
         self._stack.setCurrentIndex(self._stack.addWidget(project))
         project.inbox.view.setFocus()
         self.setWindowTitle(f"{folder.name} – Ledgerhand")
@@ -99,8 +104,8 @@ class MainWindow(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.preferences.geometry = bytes(self.saveGeometry().toHex().data()).decode()
-        self.save_preferences()
         self._leave_project()
+        self.save_preferences()
         super().closeEvent(event)
 
     def _add_menus(self) -> None:
@@ -110,6 +115,7 @@ class MainWindow(QMainWindow):
         project.addAction(action(self, tr("Try the demo"), self.open_demo))
         project.addSeparator()
         project.addAction(action(self, tr("Settings…"), self.show_settings, "Ctrl+,"))
+        project.addAction(action(self, tr("Model…"), self.show_model))
         project.addSeparator()
         project.addAction(action(self, tr("Close the project"), self._close_project, "Ctrl+W"))
         project.addAction(action(self, tr("Quit"), self.close, "Ctrl+Q"))
@@ -122,6 +128,14 @@ class MainWindow(QMainWindow):
         from ledgerhand_desktop.app.settings import AppSettings
 
         AppSettings(self).open()
+
+    def show_model(self) -> None:
+        from ledgerhand_desktop.app.model_dialog import ModelDialog
+
+        try:
+            ModelDialog(self).open()
+        except LedgerhandError as error:
+            (self.project or self.welcome.notice).say(str(error), Tone.BAD)
 
     def _show_keys(self) -> None:
         from ledgerhand_desktop.app.settings import show_keys
@@ -155,7 +169,7 @@ class MainWindow(QMainWindow):
 
     def _leave_project(self) -> None:
         if project := self.project:
-            self.project = None
+            self.project, self.preferences.assistant = None, project.show_assistant.isChecked()
             project.shut_down()
             self._stack.removeWidget(project)
             project.deleteLater()

@@ -85,6 +85,11 @@ class _Line:
         self.stops += 1
         self._interrupt()
 
+    def steer(self, text: str) -> bool:
+        if session := self._session:
+            session.steer(text)
+        return session is not None
+
     def close(self) -> None:
         if self._session:
             self._session.close()
@@ -143,6 +148,10 @@ class Engine(QObject):
         """The running call and those that wait fail with `Stopped`, and an open question is withdrawn."""
         self._line.stop()
         self._worker.cancel_waiting()
+
+    def steer(self, text: str) -> bool:
+        """As `Session.steer`. False where the session is not open yet."""
+        return self._line.steer(text)
 
     def close(self) -> None:
         self._worker.close()

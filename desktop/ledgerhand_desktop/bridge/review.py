@@ -6,18 +6,22 @@ It has no widgets. Its state changes only in the GUI thread, and each change is 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from ledgerhand.agent.events import ToolFinished, ToolStarted
 from ledgerhand.errors import FileBusy, FileChanged, LedgerhandError, Stopped
-from ledgerhand.storage import default_home
+from ledgerhand.storage import default_home, project_home
 from ledgerhand.ui import Event, Progress
+from ledgerhand_desktop.bridge.controls import Controls
 from ledgerhand_desktop.bridge.engine import Engine
 from ledgerhand_desktop.bridge.items import Item
 from ledgerhand_desktop.bridge.picking import Pick
 from ledgerhand_desktop.bridge.saving import SavedReview, load_review, save_review
+from ledgerhand_desktop.bridge.watching import Watcher, unbooked
 from ledgerhand_desktop.bridge.wording import tr
 from ledgerhand_desktop.bridge.worker import Worker
 
@@ -50,6 +54,7 @@ class Review(QObject):
         super().__init__(parent)
         self.folder, self.home = folder, default_home()
         self.engine = Engine(folder, self)
+        self.store, self.controls = project_home(self.home, folder), Controls()
         self.book: Path | None = None
         self.sheet: str | None = None
         self.workbook: Workbook | None = None
@@ -61,11 +66,21 @@ class Review(QObject):
         self.left_out: set[object] = set()
         self._asked = self._answered = 0  # plans
         self._loaded = False
+        self._untouched: set[object] = set()  # readings that a later one may replace
+        self._tools_running = 0
+        self._watcher = Watcher(self)
+        self._watcher.arrived.connect(self._on_arrived)
+        self._watcher.failed.connect(self.failed)
         self._saver = Worker(self)
         self._announcing = self._timer(_GATHER_MS, self.changed.emit)
         self._saving = self._timer(_SAVE_MS, self._save)
         self._retrying = self._timer(_RETRY_MS, self._book_if_unchanged)
         self.engine.happened.connect(self._on_event)
+        try:
+            self._obey(Controls.load(self.store))
+        except LedgerhandError as error:  # What the person had forbidden is not known, so nothing is allowed.
+            self._obey(Controls(writable_workbooks=[], second_reader="never"))
+            QTimer.singleShot(0, self, partial(self.failed.emit, error))
         self.engine.call(self._load, self._on_loaded, self._on_load_failed)
 
     @property
@@ -93,7 +108,13 @@ class Review(QObject):
         if books:
             self.choose_book(books[0])
         if documents := [path for path in paths if path not in books]:
-            self.engine.call(lambda session: session.read(documents), self._on_read, self._on_read_failed)
+            book, sheet = self.book if self.batch else None, self.sheet
+            self.engine.call(lambda session: session.read(documents, book, sheet), self._on_read, self._on_read_failed)
+
+    def set_controls(self, controls: Controls) -> None:
+        controls.save(self.store)
+        self._obey(controls)
+        self._plan()
 
     def choose_book(self, book: Path, sheet: str | None = None) -> None:
         if book != self.book:
@@ -196,11 +217,27 @@ class Review(QObject):
 
     def close(self) -> None:
         self._retrying.stop()
+        self._watcher.close()
         self.engine.close()
         self._saver.close()
         if self._loaded:
             self._saving.stop()
             self._saver_work()()
+
+    def _obey(self, controls: Controls) -> None:
+        earlier, self.controls = self.controls, controls
+        controls.apply(self.engine)
+        if self._loaded and controls.watched != earlier.watched:
+            self._watch()
+
+    def _watch(self) -> None:
+        self._watcher.watch(self.folder / self.controls.watched if self.controls.watched else None)
+
+    def _on_arrived(self, files: list[Path]) -> None:
+        book = self.book
+        self.engine.call(
+            lambda session: unbooked(files, session.booked(book) if book else ()), self.add, self.failed.emit
+        )
 
     def _allow(self, book: Path) -> None:
         """The person has chosen it, so it may be written wherever it lies."""
@@ -223,6 +260,7 @@ class Review(QObject):
         self.left_out |= set(saved.left_out)
         self.book = self.book or (saved.book if saved.book and saved.book.exists() else next(iter(books), None))
         self.add(saved.changed)
+        self._watch()
         self.refresh()
 
     def _on_load_failed(self, error: LedgerhandError) -> None:
@@ -233,10 +271,16 @@ class Review(QObject):
     def _on_event(self, event: Event) -> None:
         from ledgerhand.changes import WorkbookChanged
         from ledgerhand.invoices import InvoiceRead
+        from ledgerhand.ledger import BatchPlanned
 
+        self._tools_running += isinstance(event, ToolStarted) - isinstance(event, ToolFinished)
         if isinstance(event, Progress):
             self.progressed.emit(event)
-        elif isinstance(event, InvoiceRead):
+        elif isinstance(event, BatchPlanned):  # The assistant's, which leaves the person what is in doubt.
+            for entry in event.batch.entries:
+                if entry.doubts and entry.outcome != "duplicate":
+                    self._take(entry.reading)
+        elif isinstance(event, InvoiceRead) and not self._tools_running:
             self._take(event.reading)
             if not self._announcing.isActive():
                 self._announcing.start()
@@ -246,7 +290,8 @@ class Review(QObject):
     def _take(self, reading: Reading) -> None:
         """A file that is dropped again keeps its corrections."""
         known = self.readings.get(reading.key)
-        if not (known and known.digest and known.digest == reading.digest):
+        if reading.key in self._untouched or not (known and known.digest and known.digest == reading.digest):
+            self._untouched.add(reading.key)
             self.readings.pop((reading.source, ()), None)
             self.readings[reading.key] = reading
 
@@ -263,6 +308,7 @@ class Review(QObject):
     def _settle(self, settled: dict[object, Reading]) -> None:
         lessons = [(self.readings[key], reading) for key, reading in settled.items()]
         self.readings |= settled
+        self._untouched -= set(settled)
         self.engine.call(lambda session: [session.learn(*pair) for pair in lessons], lambda _: None, self.failed.emit)
         self._plan()
 

@@ -1,12 +1,24 @@
 """A watched folder, as a signal."""
 
+import hashlib
+from collections.abc import Iterable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
 from ledgerhand.errors import LedgerhandError, Stopped
 from ledgerhand.job import Job
 from ledgerhand_desktop.bridge.worker import Worker
+
+if TYPE_CHECKING:
+    from ledgerhand.ledger import Booked
+
+
+def unbooked(files: Iterable[Path], booked: Iterable["Booked"]) -> list[Path]:
+    """What is booked and still lies in the folder should not come back as a duplicate."""
+    digests = {one.reading.source.path: one.reading.digest for one in booked}
+    return [f for f in files if f not in digests or digests[f] != hashlib.sha256(f.read_bytes()).hexdigest()]
 
 
 class Watcher(QObject):

@@ -3,10 +3,13 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QDialog, QFormLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QDialog, QFormLayout, QLineEdit, QWidget
 
+from ledgerhand.errors import LedgerhandError
+from ledgerhand.ui import Declined
 from ledgerhand_desktop.bridge.wording import tr
-from ledgerhand_desktop.widgets.parts import STRETCH, Button, Label, Part, column, row
+from ledgerhand_desktop.widgets.look import Tone
+from ledgerhand_desktop.widgets.parts import STRETCH, Button, Callout, Label, Part, column, row
 
 
 class Dialog(QDialog):
@@ -17,11 +20,30 @@ class Dialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle(title)
         self._heading = [Label(title, bold=True, scale=1.2, wrap=True), *([Label(text, wrap=True)] if text else [])]
+        self.notice = Callout()
+        self.reason: QLineEdit | None = None
         self.setMinimumWidth(width * self.fontMetrics().height())
 
     def refusal(self) -> object:
         """The answer to the engine's question where the dialog is turned down."""
-        return None
+        return Declined(self.reason.text().strip()) if self.reason else None
+
+    def ask_for_reason(self) -> QLineEdit:
+        """A line for `lay_out`. Enter in it turns the dialog down."""
+        self.reason = line = QLineEdit(placeholderText=tr("To refuse, say what to do instead"))
+        line.setAccessibleName(line.placeholderText())
+        line.textChanged.connect(lambda text: self.yes_button.setEnabled(not text.strip()))
+        line.returnPressed.connect(self.reject)
+        return line
+
+    def accept_after(self, save: Callable[[], object]) -> None:
+        """It stays open where that fails, and says why."""
+        try:
+            save()
+        except (LedgerhandError, OSError) as error:
+            self.notice.say(str(error), Tone.BAD)
+        else:
+            self.accept()
 
     def lay_out(
         self,
@@ -35,7 +57,7 @@ class Dialog(QDialog):
         self.no_button = Button(no or (tr("Cancel") if yes else tr("Close")), self.reject)
         self.yes_button = Button(yes, run or self.accept, primary=True)
         buttons = row(*extra, STRETCH, self.yes_button, self.no_button)
-        self.setLayout(column(*self._heading, *parts, 4, buttons, spacing=10, margins=(20, 18, 20, 16)))
+        self.setLayout(column(*self._heading, *parts, self.notice, 4, buttons, spacing=10, margins=(20, 18, 20, 16)))
         self.yes_button.setVisible(bool(yes))
 
 

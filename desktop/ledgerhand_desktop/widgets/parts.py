@@ -212,7 +212,7 @@ class Rule(QWidget):
 class Callout(QWidget):
     """A sentence on a tinted ground, with room for buttons after it."""
 
-    def __init__(self, radius: int = 6, margins: Margins = (9, 6, 9, 6)) -> None:
+    def __init__(self, radius: int = 6, margins: Margins = (9, 6, 9, 6), with_sign: bool = True) -> None:
         super().__init__()
         self.tone, self._radius = Tone.MUTED, radius
         self._sign = Sign()
@@ -221,6 +221,7 @@ class Callout(QWidget):
         layout = row(self._sign, self.label, self.buttons, margins=margins)
         layout.setStretchFactor(self.label, 1)
         self.setLayout(layout)
+        self._sign.setVisible(with_sign)
         self.hide()
 
     def say(self, text: str, tone: Tone) -> None:

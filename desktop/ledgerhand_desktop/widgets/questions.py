@@ -6,18 +6,21 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, QTimer
-from PySide6.QtWidgets import QFrame, QGridLayout, QLineEdit, QScrollArea, QWidget
+from PySide6.QtWidgets import QFrame, QGridLayout, QLineEdit, QPlainTextEdit, QScrollArea, QWidget
 
-from ledgerhand.ui import Event, Question, QuestionWithdrawn
+from ledgerhand.agent.events import ToolFinished, ToolStarted
+from ledgerhand.ui import AskHuman, Event, Question, QuestionWithdrawn
 from ledgerhand_desktop.bridge.engine import Engine, OpenQuestion
 from ledgerhand_desktop.bridge.wording import engine_word, tr
 from ledgerhand_desktop.widgets.dialog import Dialog, choice
+from ledgerhand_desktop.widgets.diff_view import DiffView
 from ledgerhand_desktop.widgets.look import Tone
 from ledgerhand_desktop.widgets.parts import Label, ShortLabel, Sign, made, panel
 from ledgerhand_desktop.widgets.workbook_view import WorkbookView
 
 if TYPE_CHECKING:
     from ledgerhand.changes import ApproveChange
+    from ledgerhand.changes.plain_files import ApproveFiles
     from ledgerhand.documents.model import Source
     from ledgerhand.ledger import Layout
 
@@ -31,6 +34,7 @@ class Questions(QObject):
         super().__init__(parent)
         self._parent, self._passwords = parent, {} if passwords is None else passwords
         self.dialog: Dialog | None = None
+        self._tools_running = 0
         engine.asked.connect(self._ask)
         engine.happened.connect(self._on_event)
 
@@ -46,16 +50,20 @@ class Questions(QObject):
         dialog.open()
 
     def _on_event(self, event: Event) -> None:
+        self._tools_running += isinstance(event, ToolStarted) - isinstance(event, ToolFinished)
         if isinstance(event, QuestionWithdrawn) and self.dialog:
             self.dialog.reject()
 
     def _dialog_for(self, question: Question[Any]) -> Asking:
         from ledgerhand.changes import ApproveChange
+        from ledgerhand.changes.plain_files import ApproveFiles
         from ledgerhand.invoices.batch import AskPassword
         from ledgerhand.ledger import ChooseColumns, ChooseSheet
 
         if isinstance(question, ApproveChange):
-            return _approval(self._parent, question), lambda: True
+            return _approval(self._parent, question, by_assistant=self._tools_running > 0), lambda: True
+        if isinstance(question, ApproveFiles):
+            return _file_approval(self._parent, question), lambda: True
         if isinstance(question, ChooseColumns):
             return columns_dialog(self._parent, question.layout)
         dialog = Dialog(self._parent, tr("A question"), question.text)
@@ -63,6 +71,12 @@ class Questions(QObject):
             sheets = choice({name: name for name in question.sheets}, None)
             dialog.lay_out(sheets, yes=tr("Use this sheet"))
             return dialog, sheets.currentData
+        if isinstance(question, AskHuman):
+            said = made(
+                choice({text: text for text in question.choices}, None), editable=True, accessibleName=tr("Answer")
+            )
+            dialog.lay_out(said, yes=tr("Answer"))
+            return dialog, said.currentText
         if isinstance(question, AskPassword):
             typed = made(QLineEdit(echoMode=QLineEdit.EchoMode.Password), accessibleName=tr("Password"))
             dialog.lay_out(typed, yes=tr("Open"), no=tr("Skip this file"))
@@ -72,7 +86,7 @@ class Questions(QObject):
         return dialog, lambda: True
 
 
-def _approval(parent: QWidget, question: ApproveChange) -> Dialog:
+def _approval(parent: QWidget, question: ApproveChange, by_assistant: bool) -> Dialog:
     proposal = question.proposal
     effect = (
         tr("{name} will be deleted.", name=proposal.path.name)
@@ -84,9 +98,30 @@ def _approval(parent: QWidget, question: ApproveChange) -> Dialog:
     view.listing_action.setChecked(True)
     view.show_workbook(proposal.before, proposal.result)
     view.setMinimumHeight(19 * dialog.fontMetrics().height())
-    dialog.lay_out(view, yes=tr("Undo") if proposal.reversal and proposal.reversal.kind == "undo" else tr("Write it"))
-    dialog.yes_button.setFocus()
+    yes = tr("Undo") if proposal.reversal and proposal.reversal.kind == "undo" else tr("Write it")
+    dialog.lay_out(
+        view, *[dialog.ask_for_reason()] if by_assistant else (), yes=yes, no=tr("Refuse") if by_assistant else ""
+    )
+    (dialog.no_button if by_assistant else dialog.yes_button).setFocus()
     QTimer.singleShot(0, view, view.go_to_first_change)
+    return dialog
+
+
+def _file_approval(parent: QWidget, question: ApproveFiles) -> Dialog:
+    texts = question.changes[0].texts if question.with_diff else None
+    dialog = Dialog(parent, question.text, width=56 if texts else 40)
+    shown: QWidget
+    if texts:
+        shown = DiffView()
+        shown.show_texts(*texts)
+        shown.setMinimumHeight(19 * dialog.fontMetrics().height())
+    else:
+        lines = (
+            f"{tr('Remove') if change.after is None else tr('Write')}: {change.path}" for change in question.changes
+        )
+        shown = made(QPlainTextEdit("\n".join(lines), readOnly=True), accessibleName=tr("Files"))
+    dialog.lay_out(shown, dialog.ask_for_reason(), yes=tr("Do it"), no=tr("Refuse"))
+    dialog.no_button.setFocus()  # It comes up by itself, perhaps while the person types.
     return dialog
 
 

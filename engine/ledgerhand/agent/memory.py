@@ -25,11 +25,10 @@ class Memory:
         note = " ".join(note.split())
         if not self.is_on:
             raise Refused("The project's memory is switched off.")
-        if not 0 < len(note) <= LONGEST_NOTE or len(self.notes) >= MOST_NOTES:
-            raise Refused(
-                f"The memory holds {MOST_NOTES} notes of up to {LONGEST_NOTE} characters. The person can delete some."
-            )
+
         self.keep([*self.notes, note], on=True)
 
     def keep(self, notes: list[str], on: bool) -> None:
+        if len(notes) > MOST_NOTES or not all(0 < len(note) <= LONGEST_NOTE for note in notes):
+            raise Refused(f"The memory holds {MOST_NOTES} notes, each of 1 to {LONGEST_NOTE} characters.")
         save_record(self._file, _VERSION, {"notes": list(dict.fromkeys(notes)), "on": on})

@@ -90,6 +90,7 @@ class Duplicates:
             alike = _likeness(party, known.party)
             if (
                 not (amounts & known.amounts and alike)
+                or _only_net_meets_total(reading, known)
                 or (key and key == number_key(known.number))
                 or _is_reversal(reading, known)
             ):
@@ -150,6 +151,14 @@ def _amounts(reading: Reading) -> frozenset[Decimal]:
     total, rate = reading.amount("total"), reading.amount("exchange_rate")
     candidates = (total, reading.amount("net"), total and rate and total * rate)
     return frozenset(abs(cents(amount)) for amount in candidates if amount is not None)
+
+
+def _only_net_meets_total(reading: Reading, known: _Known) -> bool:
+    """A ledger's one amount can be either. Of two documents it is known which is which."""
+    other = known.origin
+    if not isinstance(other, Reading) or other.value("currency") != reading.value("currency"):
+        return False
+    return all(other.amount(name) != reading.amount(name) for name in ("net", "total"))
 
 
 def _by_party(rows: list[Record]) -> list[list[Record]]:

@@ -70,8 +70,8 @@ class ModelSettings:
             home / "model.json", _VERSION, {name: value for name, value in asdict(self).items() if name != "api_key"}
         )
 
-    def completed(self, home: Path) -> "ModelSettings":
-        stored, variables = self.stored(home), _variables(home)
+    def completed(self, home: Path, with_stored: bool = True) -> "ModelSettings":
+        stored, variables = self.stored(home) if with_stored else ModelSettings(), _variables(home)
         hinted = (
             name
             for name, own in _VARIABLES.items()

@@ -1,0 +1,84 @@
+"""The dialog for a project's controls and memory."""
+
+from collections.abc import Iterable
+
+from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QFileDialog, QLineEdit, QPlainTextEdit, QWidget
+
+from ledgerhand.agent.memory import Memory
+from ledgerhand_desktop.bridge.controls import Controls
+from ledgerhand_desktop.bridge.review import Review
+from ledgerhand_desktop.bridge.wording import tr
+from ledgerhand_desktop.widgets.dialog import Dialog, choice, form
+from ledgerhand_desktop.widgets.parts import ToolButton, action, made, panel, row
+
+_BETWEEN = " | "  # No file's name has it.
+
+
+class ControlsDialog(Dialog):
+    def __init__(self, parent: QWidget, review: Review) -> None:
+        super().__init__(parent, tr("Controls"), tr("They hold for this project. Separate several names with |."), 42)
+        self._review, self._memory, now = review, Memory(review.store), review.controls
+        self.workbooks, self.sheets = _names(now.writable_workbooks, tr("All")), _names(now.writable_sheets, tr("All"))
+        self.folders, self.watched = _names(now.read_paths, tr("None")), _names([now.watched], tr("None"))
+        self.protect = _switch(tr("Never overwrite a formula"), now.protect_formulas)
+        self.excel_first = _switch(tr("Read the workbook before any document"), now.excel_first)
+        self.autonomous = _switch(tr("Write without asking (deleting always asks)"), now.autonomous)
+        sent = {"never": tr("None"), "doubt": tr("Those in doubt"), "always": tr("All")}
+        self.second_reader = choice(sent, now.second_reader)
+        self.budget = QDoubleSpinBox(prefix="$", maximum=9999, value=float(now.max_cost or 0))
+        self.budget.setSpecialValueText(tr("No limit"))
+        self.remembers = _switch(tr("Start each conversation with these notes"), self._memory.is_on)
+        self.notes = QPlainTextEdit(
+            "\n".join(self._memory.notes), tabChangesFocus=True, placeholderText=tr("One on each line")
+        )
+        self.notes.setFixedHeight(5 * self.fontMetrics().height())
+        fields = form(
+            (tr("Workbooks that may change"), self.workbooks),
+            (tr("Sheets that may change"), self.sheets),
+            ("", self.protect),
+            (tr("Watch a folder for invoices"), self._with_browsing(self.watched, adds=False)),
+            (tr("Invoices sent to the model"), self.second_reader),
+            (tr("Budget for each message"), self.budget),
+            (tr("The assistant may also read"), self._with_browsing(self.folders, adds=True)),
+            ("", self.excel_first),
+            ("", self.autonomous),
+            (tr("Memory"), self.remembers),
+            (tr("Notes"), self.notes),
+        )
+        self.lay_out(fields, yes=tr("Save"), run=lambda: self.accept_after(self._save))
+
+    def _with_browsing(self, line: QLineEdit, adds: bool) -> QWidget:
+        def browse() -> None:
+            if name := QFileDialog.getExistingDirectory(self, tr("Choose a folder"), str(self._review.folder)):
+                line.setText(_BETWEEN.join([*((adds and _listed(line)) or ()), name]))
+
+        return panel(row(line, ToolButton("folder", action(self, tr("Choose a folder"), browse)), spacing=4))
+
+    def _save(self) -> None:
+        notes = [line.strip() for line in self.notes.toPlainText().splitlines() if line.strip()]
+        self._memory.keep(notes, self.remembers.isChecked())
+        self._review.set_controls(
+            Controls(
+                excel_first=self.excel_first.isChecked(),
+                autonomous=self.autonomous.isChecked(),
+                protect_formulas=self.protect.isChecked(),
+                writable_workbooks=_listed(self.workbooks),
+                writable_sheets=_listed(self.sheets),
+                read_paths=_listed(self.folders),
+                max_cost=f"{self.budget.value():.2f}" if self.budget.value() else "",
+                second_reader=self.second_reader.currentData(),
+                watched=self.watched.text().strip(),
+            )
+        )
+
+
+def _switch(text: str, on: bool) -> QCheckBox:
+    return made(QCheckBox(text), checked=on)
+
+
+def _names(names: Iterable[str] | None, otherwise: str) -> QLineEdit:
+    return QLineEdit(_BETWEEN.join(names or ()), placeholderText=otherwise)
+
+
+def _listed(line: QLineEdit) -> list[str] | None:
+    return [name.strip() for name in line.text().split("|") if name.strip()] or None

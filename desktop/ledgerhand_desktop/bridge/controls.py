@@ -1,0 +1,44 @@
+"""What the person allows in one project. It is kept in the app's home, where no file that was sent can change it."""
+
+from dataclasses import asdict, dataclass
+from decimal import Decimal
+from pathlib import Path
+from typing import Literal
+
+from ledgerhand.models import ModelSettings
+from ledgerhand.storage import load_record, save_record
+from ledgerhand_desktop.bridge.engine import Engine
+
+_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Controls:
+    excel_first: bool = False
+    autonomous: bool = False
+    protect_formulas: bool = True
+    writable_workbooks: list[str] | None = None
+    writable_sheets: list[str] | None = None
+    read_paths: list[str] | None = None
+    max_cost: str = ""  # US dollars
+    second_reader: Literal["never", "doubt", "always"] = "doubt"
+    watched: str = ""  # a folder whose invoices come into the list by themselves
+
+    @classmethod
+    def load(cls, store: Path) -> "Controls":
+        return cls(**load_record(store / "controls.json", _VERSION) or {})
+
+    def save(self, store: Path) -> None:
+        save_record(store / "controls.json", _VERSION, asdict(self))
+
+    def apply(self, engine: Engine) -> None:
+        engine.configure(model=ModelSettings(second_reader=self.second_reader))
+        engine.limit(
+            excel_first=self.excel_first,
+            autonomous=self.autonomous,
+            protect_formulas=self.protect_formulas,
+            writable_workbooks=self.writable_workbooks,
+            writable_sheets=self.writable_sheets,
+            read_paths=self.read_paths or (),
+            max_cost=Decimal(self.max_cost) if self.max_cost else None,
+        )
