@@ -62,7 +62,7 @@ def main() -> None:
     save_dialog("controls", page.show_controls)
     page.show_assistant.trigger()
     page.review.engine.configure(model=ScriptedModel(*CONVERSATION))
-    page.assistant.send("What is in the ledger? Note it for my colleague.")
+    page.assistant.send("What is left to do? Note it for my colleague.")
     settle()
     assert page.questions.dialog
     save("diff", page.questions.dialog)

@@ -26,6 +26,7 @@ class ControlsDialog(Dialog):
         sent = {"never": tr("None"), "doubt": tr("Those in doubt"), "always": tr("All")}
         self.second_reader = choice(sent, now.second_reader)
         self.budget = QDoubleSpinBox(prefix="$", maximum=9999, value=float(now.max_cost or 0))
+        self.budget.setButtonSymbols(QDoubleSpinBox.ButtonSymbols.NoButtons)
         self.budget.setSpecialValueText(tr("No limit"))
         self.remembers = _switch(tr("Start each conversation with these notes"), self._memory.is_on)
         self.notes = QPlainTextEdit(

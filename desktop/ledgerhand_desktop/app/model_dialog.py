@@ -56,7 +56,9 @@ class ModelDialog(Dialog):
             "region": tr("Region"),
             "base_url": tr("Address"),
         }
-        self.lines = {name: QLineEdit(getattr(stored, name), placeholderText=tr("The usual")) for name in labels}
+        self.lines = {name: QLineEdit(getattr(stored, name), placeholderText=tr("Optional")) for name in labels}
+        self.lines["resource"].setPlaceholderText(tr("Its name in Azure"))
+        self.lines["region"].setPlaceholderText("eu-central-1")
         self.lines["api_key"].setEchoMode(QLineEdit.EchoMode.Password)
         self.lines["api_key"].setPlaceholderText(tr("Leave empty to keep the stored key"))
         self._form = form(

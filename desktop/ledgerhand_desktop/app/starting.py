@@ -17,7 +17,7 @@ from ledgerhand.storage import default_home
 from ledgerhand_desktop.app.theme import Theme
 from ledgerhand_desktop.app.window import MainWindow
 
-_SWITCH_SECONDS = 0.001  # how long the engine's thread may keep the window's waiting for its turn
+SWITCH_SECONDS = 0.001  # how long the engine's thread may keep the window's waiting for its turn
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -28,7 +28,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     options = parser.parse_args(arguments)
     if options.folder and not options.folder.exists():
         parser.error(f"{options.folder} is not there")
-    sys.setswitchinterval(_SWITCH_SECONDS)
+    sys.setswitchinterval(SWITCH_SECONDS)
     with ExitStack() as stack:
         if options.self_test:
             import tempfile
