@@ -1,6 +1,6 @@
 """Seeded, made-up invoices that differ in layout, wording, language, number format and noise.
 
-A family is one way to lay out the head and one to lay out the totals. Those in UNSEEN are for measuring only:
+A family is one way to lay out the head and one to lay out the totals. Those in MEASURED are for measuring only:
 no rule of the reader may be written by looking at them.
 """
 
@@ -20,8 +20,8 @@ from tests.made_up_wording import COUNTRIES, GOODS, STEMS, TRADES, WORDING
 
 HEADS = ("letter", "columns", "banner", "boxes", "footer", "inline", "mirror", "cards")
 FOOTS = ("stack", "row", "summary", "left", "upturned")
-UNSEEN = [family for family in product(HEADS, FOOTS) if family[0] in ("mirror", "cards") or family[1] == "upturned"]
-SEEN = [family for family in product(HEADS, FOOTS) if family not in UNSEEN]
+MEASURED = [family for family in product(HEADS, FOOTS) if family[0] in ("mirror", "cards") or family[1] == "upturned"]
+TESTED = [family for family in product(HEADS, FOOTS) if family not in MEASURED]
 _BBAN_LENGTH = {"GB": 18, "IE": 18, "FR": 23, "DE": 18, "CH": 17, "NL": 14, "ES": 20, "IT": 23, "PT": 21, "PL": 24}
 
 
@@ -32,7 +32,7 @@ class MadeUp:
     lines: int
 
 
-def made_up(seed, families=SEEN, **fixed):
+def made_up(seed, families=TESTED, **fixed):
     """`fixed` can set the supplier, buyer, number, day, country and is_credit."""
     return _Invoice(random.Random(seed), families, fixed).drawn()
 

@@ -1,13 +1,12 @@
 """The first window, and how long the GUI thread is held up. On Linux, run it under `xvfb-run`."""
 
-import sys
 import time
 from itertools import pairwise
 
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
-from ledgerhand_desktop.app.starting import SWITCH_SECONDS, open_window
+from ledgerhand_desktop.app.starting import keep_responsive, open_window
 from tests.benchmarks.appending import ledger
 from tests.benchmarks.timing import python, scratch
 from tests.made_up import made_up
@@ -39,7 +38,7 @@ if __name__ == "__main__":
         (inbox.parent / "big.xlsx").write_bytes(ledger(200_000))
         for seed in range(1000):
             (inbox / f"{seed}.pdf").write_bytes(made_up(10_000 + seed).pdf)
-        sys.setswitchinterval(SWITCH_SECONDS)
+        keep_responsive()
         window = open_window(QApplication([]))
         page = window.open_project(inbox.parent)
 

@@ -1,6 +1,7 @@
 """`ledgerhand-desktop`."""
 
 import argparse
+import gc
 import logging
 import os
 import sys
@@ -17,8 +18,6 @@ from ledgerhand.storage import default_home
 from ledgerhand_desktop.app.theme import Theme
 from ledgerhand_desktop.app.window import MainWindow
 
-SWITCH_SECONDS = 0.001  # how long the engine's thread may keep the window's waiting for its turn
-
 
 def main(arguments: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser("ledgerhand-desktop", description="Book invoices into your own Excel workbook.")
@@ -28,7 +27,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     options = parser.parse_args(arguments)
     if options.folder and not options.folder.exists():
         parser.error(f"{options.folder} is not there")
-    sys.setswitchinterval(SWITCH_SECONDS)
+    keep_responsive()
     with ExitStack() as stack:
         if options.self_test:
             import tempfile
@@ -46,6 +45,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
         application.processEvents()
         _open_first(window, options.folder, options.demo)
         return application.exec()
+
+
+def keep_responsive() -> None:
+    """For the whole process, so only the app does it, and never a widget in somebody's host."""
+    sys.setswitchinterval(0.00005)  # how long the engine's thread may keep the window's waiting for its turn
+    gc.set_threshold(20_000, 2, 500)  # A full collection stops every thread, for a second with a large ledger.
 
 
 def open_window(application: QApplication) -> MainWindow:

@@ -17,23 +17,29 @@ _AMOUNT = re.compile(r"(?<![\d.,])\d+(?:[.,']\d{3})*[.,]\d\d\b(?![.,]\d)")
 class Phrase:
     """`plain` is its folded text, letter for letter."""
 
-    __slots__ = ("_starts", "box", "height", "line", "plain", "text", "words")
+    __slots__ = ("box", "height", "line", "plain", "text", "words")
 
     def __init__(self, words: list[Word], line: "Line") -> None:
         self.words = words
         self.line = line
-        texts = [word.text for word in words]
-        self.text = " ".join(texts)
+        if len(words) == 1:  # as most are
+            self.text, self.box = words[0].text, words[0].box
+            self.height = self.box.bottom - self.box.top
+        else:
+            self.text, self.box = " ".join([word.text for word in words]), around(word.box for word in words)
+            self.height = max([word.box.bottom - word.box.top for word in words])
         self.plain = fold(self.text)
-        self.box = around(word.box for word in words) if len(words) > 1 else words[0].box
-        self.height = max([word.box.bottom - word.box.top for word in words])
-        self._starts = [0, *accumulate([len(text) + 1 for text in texts])]
+
+    @property
+    def _starts(self) -> list[int]:
+        return [0, *accumulate([len(word.text) + 1 for word in self.words])]
 
     def __repr__(self) -> str:
         return f"Phrase({self.text!r})"
 
     def words_in(self, start: int, end: int) -> list[Word]:
-        return self.words[bisect_right(self._starts, start) - 1 : bisect_right(self._starts, max(start, end - 1))]
+        starts = self._starts
+        return self.words[bisect_right(starts, start) - 1 : bisect_right(starts, max(start, end - 1))]
 
     def box_of(self, start: int, end: int) -> Box:
         if start == 0 and end == len(self.text):
@@ -41,9 +47,10 @@ class Phrase:
         return Box(self._x(start, False), self.box.top, self._x(end, True), self.box.bottom)
 
     def _x(self, offset: int, is_end: bool) -> float:
-        index = min(max(bisect_right(self._starts, offset - is_end) - 1, 0), len(self.words) - 1)
+        starts = self._starts
+        index = min(max(bisect_right(starts, offset - is_end) - 1, 0), len(self.words) - 1)
         word = self.words[index]
-        share = min((offset - self._starts[index]) / len(word.text), 1)
+        share = min((offset - starts[index]) / len(word.text), 1)
         return word.box.left + share * (word.box.right - word.box.left)
 
 

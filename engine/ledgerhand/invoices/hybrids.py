@@ -40,7 +40,7 @@ def beside_its_page(reading: Reading, paper: Paper) -> Reading:
     if any(figure.is_money for figure in figures):
         for name in ("number", "date", "total"):
             value = reading.value(name)
-            wrapped = isinstance(value, str) and letters(value) in letters(paper.plain)
+            wrapped = isinstance(value, str) and letters(value) in paper.letters
             if value is not None and not places[name] and not wrapped and (name != "date" or days):
                 shown = show_amount(value) if isinstance(value, Decimal) else value
                 doubts.append(
@@ -56,7 +56,7 @@ def beside_its_page(reading: Reading, paper: Paper) -> Reading:
             and not places["iban"]
             and printed
             and printed.sure
-            and letters(str(reading.value("iban"))) not in letters(paper.plain)
+            and letters(str(reading.value("iban"))) not in paper.letters
         ):
             doubts.append(
                 Doubt(

@@ -1,6 +1,6 @@
 """A reading as JSON: the public record, and a lossless form to store."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from datetime import date
 from decimal import Decimal
 from pathlib import Path
@@ -8,6 +8,8 @@ from typing import Any
 
 from ledgerhand.documents.model import Box, Source
 from ledgerhand.invoices.model import FIELDS, Clues, Doubt, Field, Line, Reading, Spot, Status, TaxPart, Value
+
+_PLAIN: dict[type, Callable[[Any], object]] = {Decimal: "{:f}".format, date: date.isoformat, Box: list}
 
 
 def as_json(reading: Reading) -> dict[str, Any]:
@@ -65,15 +67,11 @@ def load_reading(record: Mapping[str, Any]) -> Reading:
 
 
 def _dump(part: Field | Line | TaxPart | Doubt) -> dict[str, Any]:
-    return {name: _plain(value) for name, value in vars(part).items() if not (name == "note" and not value)}
-
-
-def _plain(value: object) -> object:
-    if isinstance(value, Decimal):
-        return f"{value:f}"
-    if isinstance(value, date):
-        return value.isoformat()
-    return list(value) if isinstance(value, Box) else value
+    return {
+        name: plain(value) if (plain := _PLAIN.get(type(value))) else value
+        for name, value in vars(part).items()
+        if value or name != "note"
+    }
 
 
 def _rounded(part: dict[str, Any]) -> dict[str, Any]:

@@ -1,9 +1,10 @@
 """The account, category, cost centre and tax code of an invoice, from the person's rules and the earlier rows."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from decimal import Decimal
-from functools import cache
+from functools import cache, lru_cache
+from typing import NamedTuple
 
 from ledgerhand.invoices import Reading
 from ledgerhand.invoices.values import month_number
@@ -18,11 +19,19 @@ _RECENT = 24  # invoices: a change of practice further back than this no longer 
 _ROWS_SEARCHED = 1000
 
 
+class _Practice(NamedTuple):
+    """How some rows were coded. It is worked out once, however many invoices ask."""
+
+    rows: list[Record]
+    recent: list[set[str]]  # the codes of each recent invoice
+    by_words: dict[frozenset[str], Counter[str]]  # the latest first
+
+
 class Coder:
     def __init__(self, books: Books, layout: Layout) -> None:
         self._books, self._layout = books, layout
         self._from_history = cache(self._look_up)
-        self._others = cache(lambda: books.history.latest(layout, _ROWS_SEARCHED))
+        self._practice = cache(self._practice_of)
 
     def suggest(
         self, field: str, reading: Reading, party: str, description: str, rate: Decimal | None
@@ -49,29 +58,39 @@ class Coder:
         values = {cell for row in rows if as_text(cell := at(row.cells, column.index))}
         return values.pop() if len(values) == 1 else None
 
-    def _look_up(self, field: str, party: str, words: frozenset[str], rate: Decimal | None) -> Suggestion | None:
-        def fitting(rows: Sequence[Record]) -> list[Record]:
-            return [row for row in rows if _coded(row, field) and (rate is None or _rate_of(row) in (None, rate))]
+    def _practice_of(self, field: str, party: str | None, rate: Decimal | None) -> _Practice:
+        """With no party, that of the latest rows of all."""
+        history, layout = self._books.history, self._layout
+        rows = history.latest(layout, _ROWS_SEARCHED) if party is None else history.of_party(layout, party)
+        rows = [row for row in rows if _coded(row, field) and (rate is None or _rate_of(row) in (None, rate))]
+        by_words: dict[frozenset[str], Counter[str]] = defaultdict(Counter)
+        for row in reversed(rows):
+            by_words[_telling_words(row.text("description"))][_coded(row, field)] += 1
+        return _Practice(
+            rows, [{_coded(row, field) for row in own} for own in invoices_among(rows)[-_RECENT:]], by_words
+        )
 
-        own = fitting(self._books.history.of_party(self._layout, party))
-        invoices = [{_coded(row, field) for row in rows} for rows in invoices_among(own)[-_RECENT:]]
+    def _look_up(self, field: str, party: str, words: frozenset[str], rate: Decimal | None) -> Suggestion | None:
+        own = self._practice(field, party, rate)
+        invoices = own.recent
         counts = Counter(code for codes in reversed(invoices) for code in sorted(codes))
         if len(counts) == 1:
             return _suggestion(counts, len(invoices), "earlier invoice", sure=True)
-        if alike := _described_alike(own, words, field):
+        if alike := _described_alike(own, words):
             return _suggestion(
                 alike, alike.total(), "earlier row", len(alike) == 1 and alike.total() > 1, counts, " like it"
             )
         if counts:
             return _suggestion(counts, len(invoices), "earlier invoice", sure=False)
+        others = self._practice(field, None, rate)
         if rate is not None:
-            taxed = Counter(_coded(row, field) for row in fitting(self._others()) if _rate_of(row) == rate)
+            taxed = Counter(_coded(row, field) for row in others.rows if _rate_of(row) == rate)
             return (
                 _suggestion(taxed, taxed.total(), "earlier row", len(taxed) == 1, ending=f" taxed at {rate:g}%")
                 if taxed
                 else None
             )
-        alike = _described_alike(fitting(self._others()), words, field) if words else Counter()
+        alike = _described_alike(others, words)
         return _suggestion(alike, alike.total(), "earlier row", sure=False, ending=" like it") if alike else None
 
 
@@ -104,16 +123,17 @@ def _rate_of(row: Record) -> Decimal | None:
     return round(tax / net * 200) / Decimal(2) if net and row.layout.having("tax") else None
 
 
-def _described_alike(rows: Sequence[Record], words: frozenset[str], field: str) -> Counter[str]:
-    def overlap(row: Record) -> float:
-        theirs = _telling_words(row.text("description"))
-        return len(words & theirs) / min(len(words), len(theirs)) if words and theirs else 0
-
-    scored = [(overlap(row), row) for row in rows]
+def _described_alike(practice: _Practice, words: frozenset[str]) -> Counter[str]:
+    scored = [
+        (len(shared) / min(len(words), len(theirs)), codes)
+        for theirs, codes in practice.by_words.items()
+        if (shared := words & theirs)
+    ]
     best = max((score for score, _ in scored), default=0)
-    return Counter(_coded(row, field) for score, row in reversed(scored) if score == best and score >= 0.6)
+    return sum((codes for score, codes in scored if score == best and score >= 0.6), Counter())
 
 
+@lru_cache(maxsize=4096)
 def _telling_words(text: str) -> frozenset[str]:
     return frozenset(
         word[:7] for word in plain_words(text) if len(word) > 3 and word.isalpha() and not month_number(word)

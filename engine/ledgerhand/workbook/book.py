@@ -2,7 +2,7 @@
 
 import io
 from functools import cached_property
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from ledgerhand.errors import Refused, UnreadableFile
 from ledgerhand.workbook import markup
@@ -98,6 +98,8 @@ class Workbook:
         try:
             with CalamineWorkbook.from_filelike(io.BytesIO(self.data)) as book:
                 found = book.get_sheet_by_name(sheet, load_merged_cells=False)
-                return cast("list[list[object]]", found.to_python(skip_empty_area=False))
+                # Row by row, as converting all at once would keep a window's thread waiting.
+                margin: list[object] = [""] * (found.start[1] if found.start else 0)
+                return [[*margin, *row] for row in found.iter_rows()] if found.start else []
         except CalamineError as error:
             raise UnreadableFile(f"{self.name} is damaged: the sheet {sheet} cannot be read ({error}).") from error

@@ -73,7 +73,7 @@ class Grid:
 
     def row(self, number: int) -> Row:
         """A copy, which is empty where the sheet has no such row."""
-        block = self.blocks[self._block_of(number)] if self.blocks else b""
+        block = self.blocks[self._block_of(number)] if 0 < number <= self.last_row else b""
         start = block.find(b'<row r="%d"' % number)
         found = _ROW.match(block, start) if start >= 0 else None
         return _parsed(found) if found else Row(number)

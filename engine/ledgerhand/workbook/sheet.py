@@ -79,7 +79,9 @@ class Sheet:
     @cached_property
     def arrays(self) -> list[Area]:
         """The cells of each array formula and data table."""
-        found = self.grid.formulas(worth=lambda block: b't="array"' in block or b't="dataTable"' in block)
+        found = self.grid.formulas(
+            worth=lambda block: _holds(block, b"array", b"y") or _holds(block, b"dataTable", b"T")
+        )
         return [area for formula in found if (area := array_area(formula))]
 
     @cached_property
@@ -173,7 +175,7 @@ class Sheet:
     def shared(self) -> dict[bytes | None, list[RawFormula]]:
         """The cells of each shared formula, led by the one that has its text."""
         groups: dict[bytes | None, list[RawFormula]] = defaultdict(list)
-        for formula in self.grid.formulas(worth=lambda block: b'"shared"' in block):
+        for formula in self.grid.formulas(worth=lambda block: _holds(block, b'"shared"', b"h")):
             if b'"shared"' in formula.attributes:
                 groups[attribute(formula.attributes, b"si")].append(formula)
         led = {key: sorted(cells, key=lambda cell: not cell.text) for key, cells in groups.items()}
@@ -219,6 +221,11 @@ class Sheet:
                 "Delete the stray cells far below or beside the data."
             )
         return self.book.read_values(self.name) if grid.blocks else []
+
+
+def _holds(block: bytes, word: bytes, rare_letter: bytes) -> bool:
+    """One byte is looked for ten times as fast as a word."""
+    return rare_letter in block and word in block
 
 
 def array_area(formula: RawFormula) -> Area | None:

@@ -166,11 +166,12 @@ def to_words(pieces: list[Piece], quarter: int, frame: Box) -> tuple[Word, ...]:
     x, y = frame.left, frame.top
     for direction in {piece.quarter for piece in pieces}:
         along = [piece for piece in pieces if piece.quarter == direction]
+        turns = (quarter - direction) % 4
         if direction:
             along = [piece._replace(box=upright(piece.box, direction)) for piece in along]
         for line in _lines(along):
             for piece in _join_spaced_out(_join_touching(line)):
-                left, top, right, bottom = upright(piece.box, (quarter - direction) % 4)
+                left, top, right, bottom = upright(piece.box, turns) if turns else piece.box
                 text = piece.text
                 if not (text.isascii() and text.isprintable()):
                     text = unicodedata.normalize("NFC", text.translate(_PLAIN))

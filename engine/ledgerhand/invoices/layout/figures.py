@@ -55,7 +55,7 @@ class Figure:
 
     @property
     def line(self) -> Line:
-        return self.span.line
+        return self.span.phrase.line
 
 
 def find_figures(paper: Paper) -> list[Figure]:
@@ -74,6 +74,7 @@ def find_figures(paper: Paper) -> list[Figure]:
     return figures
 
 
+@lru_cache(maxsize=4096)
 def currency_in(sign: str, printed: str) -> tuple[str, ...]:
     """A code counts only in capitals, as "all" and "try" are words too."""
     sign = sign.rstrip(".")
@@ -157,20 +158,21 @@ def _figure(span: Span, plain: str, size: Decimal) -> Figure | None:
 def _currency_beside(phrase: Phrase) -> tuple[str, ...]:
     phrases = phrase.line.phrases
     at = phrases.index(phrase)
-    near = (
-        other for other in phrases[max(at - 1, 0) : at + 2] if len(other.plain) < 5 and not other.plain[0].isdigit()
-    )
-    return next((codes for other in near if (codes := currency_in(other.plain.strip(" :"), other.text))), ())
+    for other in phrases[max(at - 1, 0) : at + 2]:
+        plain = other.plain
+        if len(plain) < 5 and not plain[0].isdigit() and (codes := currency_in(plain.strip(" :"), other.text)):
+            return codes
+    return ()
 
 
 def _name(
     paper: Paper, figure: Figure, on_line: list[Figure], several: bool, is_item: bool, headers: dict[Phrase, str]
 ) -> None:
     figure.label, is_first = _label(paper, figure, on_line)
-    role, weight = role_of(paper.meaning(figure.label))
+    role, weight = role_of(meaning := paper.meaning(figure.label))
     if role and not is_first:
         weight -= 0.5
-    if is_item and (role == "tax" or paper.meaning(figure.label).strange):
+    if is_item and (role == "tax" or meaning.strange):
         role, weight = "", 0
     if figure.is_money and (several or not role or weight < 1):
         header = headers[figure.span.phrase] = _header(paper, figure, headers)
@@ -179,7 +181,7 @@ def _name(
         if above in ("net", "tax", "total", "due", "subtotal", "paid") and (
             role in ("", "total", "tax", "other") or weight < 1
         ):
-            described = bool(figure.label) and role not in ("total", "tax") and paper.meaning(figure.label).strange > 0
+            described = bool(figure.label) and role not in ("total", "tax") and meaning.strange > 0
             if not (above == "total" and strength <= 1 and role):
                 figure.label = figure.label if role or described else header
                 role, weight, figure.by_header = (
@@ -189,7 +191,7 @@ def _name(
                 )
             elif several and not is_last_money(figure, on_line):
                 role, weight = "net", 1
-    if any(
+    if figure.span.start and any(
         other.span.end == figure.span.end
         and other.span.start < figure.span.start
         and other.span.phrase is figure.span.phrase
@@ -220,6 +222,9 @@ def _label(paper: Paper, figure: Figure, on_line: list[Figure]) -> tuple[str, bo
         cuts = [
             other.span for other in on_line if other.span.phrase is phrase and other.is_money and other.span.end <= end
         ]
+        if not has_words(phrase.plain):  # as most in a row of items
+            is_first &= not cuts
+            continue
         for start, stop in zip(
             [cut.end for cut in reversed(cuts)] + [0], [end] + [cut.start for cut in reversed(cuts)], strict=True
         ):

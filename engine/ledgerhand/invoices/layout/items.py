@@ -65,21 +65,19 @@ class Items:
         under_totals = (
             sum(figure.role in ("net", "tax", "total", "subtotal") and figure.is_money for figure in figures) > 1
         )
-        priced = any(_products(figures[:at], figures[at]) for at in range(len(figures))[-3:]) or (
-            meaning.has("count") and not meaning.has("total")
-        )
+
         return (
             (under_totals or meaning.has("total", "subtotal", "tax"))
             and meaning.strange < 1 + meaning.has("total")
             and not meaning.has("discount", "charge")
-            and not priced
+            and not (meaning.has("count") and not meaning.has("total"))
+            and not any(_products(figures[:at], figures[at]) for at in range(len(figures))[-3:])
         )
 
     def _line(self, amount: Figure, sign: int, rates: Sequence[Decimal]) -> Line:
         others = [figure for figure in self._on_line[amount.line] if figure is not amount]
-        numbers = [
-            figure for figure in others if not figure.is_percent and figure.span.box.left < amount.span.box.left
-        ][-6:]
+        box = amount.span.box
+        numbers = [figure for figure in others if not figure.is_percent and figure.span.box.left < box.left][-6:]
         products = _products(numbers, amount)
         # The price is the one that looks like money, or else the later one.
         pair = max(
@@ -93,7 +91,7 @@ class Items:
         rate = rates[0] if len(rates) == 1 else stated[-1] if stated else None
         quantity, price = (pair[0].size, pair[1].size) if pair else (None, None)
         text = self._description(amount, pair or ())
-        return Line(text, sign * _signed(amount), quantity, price, rate, amount.line.page, amount.span.box)
+        return Line(text, sign * _signed(amount), quantity, price, rate, amount.line.page, box)
 
     def _description(self, amount: Figure, used: Sequence[Figure]) -> str:
         """On its own line, or else on a neighbouring one that has no amounts."""
@@ -101,10 +99,12 @@ class Items:
         for line in (lines[index] for index in (at, at - 1, at + 1) if 0 <= index < len(lines)):
             if line is amount.line or not any(figure.is_money for figure in self._on_line.get(line, ())):
                 texts = []
-                for phrase in line.phrases:
+                for phrase in (phrase for phrase in line.phrases if len(phrase.text) > 2):
                     cut = min((f.span.start for f in (amount, *used) if f.span.phrase is phrase), default=None)
                     texts.append(phrase.text[:cut].strip(" :€$£"))
-                best = max(texts, key=lambda text: sum(map(str.islower, text)) + sum(map(str.isalpha, text)))
+                best = max(
+                    texts, key=lambda text: sum(map(str.islower, text)) + sum(map(str.isalpha, text)), default=""
+                )
                 if _WORDY.search(best) and (line is amount.line or self._paper.meaning(line.plain).strange):
                     return best
         return ""

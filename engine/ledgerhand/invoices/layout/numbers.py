@@ -69,6 +69,7 @@ def find_codes(paper: Paper) -> list[Code]:
         if len(phrase.plain) < 200
         and not (phrase.line.is_priced and len(phrase.plain) < 14)
         and not _PRICE.fullmatch(phrase.plain)
+        and _WITH_DIGIT.search(phrase.plain)
         for code in _in_phrase(paper, phrase)
     ]
 
@@ -125,7 +126,7 @@ def invoice_number(paper: Paper, codes: list[Code], is_credit: bool) -> tuple[Fi
         for other, code in scored
         if other > score - 0.3 and key not in letters(code.text) and letters(code.text) not in key
     ]
-    repeated = letters(paper.plain).count(key) > 1 and len(key) > 4
+    repeated = len(key) > 4 and paper.letters.count(key) > 1
     if rivals:
         reason = f"The invoice number may be {best.text} or {rivals[0]}."
     elif score < 2 and not (score > 1.3 and repeated):

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from statistics import median
 from typing import NamedTuple
 
+from ledgerhand.documents.folding import letters
 from ledgerhand.documents.lines import Line, Phrase, lines_of
 from ledgerhand.documents.model import Box, Page
 from ledgerhand.invoices.layout.words import Meaning, meaning_of
@@ -57,6 +58,10 @@ class Paper:
     @cached_property
     def plain(self) -> str:
         return "\n".join(line.plain for line in self.lines)
+
+    @cached_property
+    def letters(self) -> str:
+        return letters(self.plain)
 
     @cached_property
     def ideas(self) -> frozenset[str]:
@@ -117,5 +122,6 @@ def overlap(one: Box, other: Box) -> float:
     return min(one.right, other.right) - max(one.left, other.left)
 
 
+@lru_cache(maxsize=4096)
 def has_words(plain: str) -> bool:
     return bool(_LETTERS.search(plain))

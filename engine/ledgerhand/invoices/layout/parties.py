@@ -386,7 +386,10 @@ class Parties:
         )
 
     def _with_its_other_line(self, span: Span) -> str:
-        """A name that is broken after "&", or just before its legal form."""
+        """A name that is broken after "&", or just before or inside its legal form."""
+        beside = span.phrase.line.phrases[span.phrase.line.phrases.index(span.phrase) + 1 :][:1]
+        if beside and (form := _POLISH_FORM.search(joined := f"{span.phrase.text[span.start :]} {beside[0].text}")):
+            return joined[: form.end()] if form.start() < len(span.text) else span.text
         below = next(self._paper.column(whole(span.phrase), 1, 1), None)
         if below and span.end >= len(span.phrase.plain) - 1 and not _form_end(span.text.lower()):
             form_only = set(words_of(below.plain)) <= {

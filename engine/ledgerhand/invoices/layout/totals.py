@@ -113,7 +113,8 @@ class TotalsSearch:
         return (*lines, rest) if lines and target not in targets[:2] else lines
 
     def _candidates(self) -> list[Decimal]:
-        labelled = sorted(self._showing, key=lambda size: (-self._weight(size, "total", "due"), -size))
+        named = {figure.size for role in ("total", "due") for figure in self._with_role[role]}
+        labelled = sorted(named, key=lambda size: (-self._weight(size, "total", "due"), -size))
         largest = sorted(
             (size for size, own in self._showing.items() if any(f.role != "other" for f in own)), reverse=True
         )
@@ -128,7 +129,10 @@ class TotalsSearch:
         base = self._standing(total)
         yield _Reading(base + self._net_evidence(total) * 0.4, total)
         stated = {figure.size for figure in self._with_role["tax"]}
-        unlabelled = {size for size in self._showing if total - size in self._showing and size * 2 < total}
+        most = total * _HIGHEST_SHARE / (1 + _HIGHEST_SHARE) + 1  # and a unit for rounding
+        unlabelled = {
+            size for size in self._showing if size <= most and size * 2 < total and total - size in self._showing
+        }
         for tax, rounding in product(stated | self._taxes.sums.keys() | unlabelled, self._roundings(total)):
             net = total - rounding - tax
             if not 0 <= tax <= net * _HIGHEST_SHARE:

@@ -1,8 +1,8 @@
 """Dates in figures or with a month's name, with every day that each can mean."""
 
 import re
-from collections.abc import Iterator
 from datetime import date
+from functools import lru_cache
 from typing import NamedTuple
 
 from ledgerhand.documents.folding import fold, letters
@@ -23,6 +23,7 @@ _DATE = re.compile(
     rf"|(?:, ?|[-/])'?(?P<y6>\d\d))){_END}",
     re.ASCII,
 )
+_TWO_NUMBERS = re.compile(r"\d\D+\d")
 _COMPACT = re.compile(rf"({_YEAR})(\d\d)(\d\d)")
 _AROUND = re.compile(r"(?:[a-z]{2,13}[.,]* )?\0[t,.]? ?(?:r\.?|(?:at )?\d\d?:[\d:.+-]+ ?[a-z]{0,4})?")
 
@@ -65,15 +66,17 @@ def _printed(found: re.Match[str]) -> PrintedDate:
     return PrintedDate(*found.span(), day, day)
 
 
-def find_dates(folded: str) -> Iterator[PrintedDate]:
-    position = 0
+@lru_cache(maxsize=4096)  # Each phrase is asked about several times.
+def find_dates(folded: str) -> tuple[PrintedDate, ...]:
+    dates, position = [], 0 if _TWO_NUMBERS.search(folded) else len(folded)
     while found := _DATE.search(folded, position):
         printed = _printed(found)
         if printed.day_first or printed.month_first:
-            yield printed
+            dates.append(printed)
             position = printed.end
         else:
             position = found.start() + 1
+    return tuple(dates)
 
 
 def parse_dates(text: str) -> tuple[date, ...]:
@@ -82,7 +85,7 @@ def parse_dates(text: str) -> tuple[date, ...]:
     if compact := _COMPACT.fullmatch(plain):
         day = _day(*compact.groups())
         return (day,) if day else ()
-    printed = next(find_dates(plain), None) if len(plain) < 80 else None
+    printed = next(iter(find_dates(plain)), None) if len(plain) < 80 else None
     if not printed or not _AROUND.fullmatch(f"{plain[: printed.start]}\0{plain[printed.end :]}"):
         return ()
     # Those who put the month first write slashes or dashes.
