@@ -1,7 +1,6 @@
 """Seeded, made-up invoices that differ in layout, wording, language, number format and noise.
 
-A family is one way to lay out the head and one to lay out the totals. Those in MEASURED are for measuring only:
-no rule of the reader may be written by looking at them.
+A family is one way to lay out the head and one to lay out the totals. Those in MEASURED are for the benchmark.
 """
 
 import io

@@ -140,7 +140,7 @@ def serve_if_worker() -> None:
 
 def serve() -> None:
     """The child's life: answer calls until the parent goes away."""
-    gc.set_threshold(50_000)  # Collecting after every 700 new objects takes a tenth of a short life.
+    gc.set_threshold(100_000)  # Collecting after every 700 new objects takes a tenth of a short life.
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     if sys.platform == "win32":
         import msvcrt

@@ -55,6 +55,7 @@ ARRIVALS = {
     "mail in a.zip": lambda: zipped({"x/m.eml": mail(PAPER)}),
     "letter.docx": word,
     "plain.txt": lambda: "\r\n".join((*HEAD, *SUMS)).replace("|", "\t").encode("utf-16"),
+    "emoji.txt": lambda: "\n".join((*HEAD, *SUMS, "Thanks 👩\u200d🔧 ✅")).replace("|", "\t").encode(),
     "wrongly named.jpg": lambda: PAPER,
     "turned.png": lambda: picture("PNG", 93),
 }

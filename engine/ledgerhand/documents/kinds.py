@@ -47,9 +47,10 @@ def is_picture(data: bytes) -> bool:
 
 
 def decode_text(data: bytes) -> str:
-    import charset_normalizer
+    from charset_normalizer import from_bytes
 
-    return str(charset_normalizer.from_bytes(data).best() or "")
+    # Valid UTF-8 is no accident, however odd its characters look to the guesser.
+    return str(from_bytes(data, cp_isolation=["utf_8"], threshold=99).best() or from_bytes(data).best() or "")
 
 
 def kind_of(data: bytes, source: Source) -> Kind:

@@ -44,7 +44,8 @@ class Phrase:
     def box_of(self, start: int, end: int) -> Box:
         if start == 0 and end == len(self.text):
             return self.box
-        return Box(self._x(start, False), self.box.top, self._x(end, True), self.box.bottom)
+        left = self._x(start, False) if start else self.box.left
+        return Box(left, self.box.top, self._x(end, True) if end < len(self.text) else self.box.right, self.box.bottom)
 
     def _x(self, offset: int, is_end: bool) -> float:
         starts = self._starts
@@ -93,14 +94,13 @@ def _runs(words: list[Word]) -> Iterator[list[Word]]:
     run = words[:1]
     for word in words[1:]:
         last = run[-1].box
-        heights = sorted((last.bottom - last.top, word.box.bottom - word.box.top))
-        letter = (word.box.right - word.box.left + last.right - last.left) / (len(word.text) + len(run[-1].text))
-        spaces = 3 if "&" in (word.text, run[-1].text) else 1.5
-        # A till prints wide letters, and spaces to match.
-        if (
-            word.box.left - last.right > max(_GAP * heights[0], spaces * letter * (word.confidence < 1))
-            or heights[1] > 1.6 * heights[0]
-        ):
+        low, high = last.bottom - last.top, word.box.bottom - word.box.top
+        low, high = (low, high) if low < high else (high, low)
+        widest = _GAP * low
+        if word.confidence < 1:  # A till prints wide letters, and spaces to match.
+            letter = (word.box.right - word.box.left + last.right - last.left) / (len(word.text) + len(run[-1].text))
+            widest = max(widest, letter * (3 if "&" in (word.text, run[-1].text) else 1.5))
+        if word.box.left - last.right > widest or high > 1.6 * low:
             yield run
             run = []
         run.append(word)

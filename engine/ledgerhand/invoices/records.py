@@ -75,7 +75,8 @@ def _dump(part: Field | Line | TaxPart | Doubt) -> dict[str, Any]:
 
 
 def _rounded(part: dict[str, Any]) -> dict[str, Any]:
-    return part | {"box": [round(edge, 1) for edge in part["box"]]} if part["box"] else part
+    part["box"] = part["box"] and [round(10 * edge) / 10 for edge in part["box"]]
+    return part
 
 
 def _load(part: Mapping[str, Any], kind: type[Value], *names: str) -> dict[str, Any]:

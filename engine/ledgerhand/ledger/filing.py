@@ -47,7 +47,7 @@ def moved(reading: Reading, moves: Mapping[Path, Path]) -> Reading:
 def add_links(bookings: Sequence[Booking], book: Path, moves: Mapping[Path, Path]) -> None:
     for booking in bookings:
         for column in (column for column in booking.layout.having("source") if not column.computed):
-            file = moved(booking.reading, moves).source.path
+            file = moved(booking.reading, moves).source.path.absolute()
             same_drive = file.drive.lower() == book.drive.lower()
             link = Link(file.name, os.path.relpath(file, book.parent) if same_drive else file.as_uri())
             for row in booking.rows:

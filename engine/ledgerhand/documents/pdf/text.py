@@ -145,6 +145,9 @@ def _join_touching(line: list[Piece]) -> list[Piece]:
 
 def _join_spaced_out(line: list[Piece]) -> Iterator[Piece]:
     """Make words of a heading that is set as I N V O I C E."""
+    if sum([len(piece.text) == 1 for piece in line]) < 4:
+        yield from line
+        return
     for single, group in groupby(line, key=lambda piece: len(piece.text) == 1 and piece.text.isalpha()):
         run = list(group)
         if not single or len(run) < 4:

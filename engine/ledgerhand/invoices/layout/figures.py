@@ -30,7 +30,9 @@ _MINUS_BEFORE = re.compile(r"(?:^|[^\w-]|(?<=[a-z]) )(?:- ?\W?|-[a-z]{2,3} ?)$|^
 _MINUS_AFTER = re.compile(r" ?[€£$]? ?(?:-(?![-\w])(?! \w)|cr\b)")
 _CENTS = re.compile(r"\d([.,])\d\d(?![\d.,])")
 _NOISE = re.compile(r"\d\d?:\d\d(?::\d\d)?|\b[a-z]{2}\d\d(?: ?[a-z\d]{4}){3,7}(?: ?\d{1,3})?\b|\+\d[\d ()-]{8,}")
-_BARE = re.compile(r"\d{1,6}(?:[.,]\d\d)?", re.ASCII)
+_BARE = re.compile(r"\d{1,6}(?:[.,]\d\d)?|[1-9]\d{0,2}(?:,\d{3}\.|\.\d{3},)\d\d", re.ASCII)
+_RATE = re.compile(r"(\d\d?(?:[.,]\d\d?)?) ?%", re.ASCII)
+_TWO_CENTS = Decimal("0.02")
 _DIGIT = re.compile(r"\d")
 # The idea that settles a label, in order. A role's weight says how surely the label means it.
 _SET_APART = ("carried", "change", "withheld", "rounding")
@@ -48,6 +50,7 @@ class Figure:
     role: str = ""  # "total", "due", "net", "subtotal", "tax", "paid", "tender", "discount", "charge", ...
     weight: float = 0
     by_header: bool = False  # its role comes from its column
+    in_an_item: bool = False  # its line has a quantity, a price and their product
 
     @property
     def value(self) -> Decimal:
@@ -63,13 +66,14 @@ def find_figures(paper: Paper) -> list[Figure]:
     mark = marks.most_common(1)[0][0] if marks else None
     figures = []
     headers: dict[Phrase, str] = {}
-    for line in paper.lines:
+    for line in (line for line in paper.lines if _DIGIT.search(line.plain)):
         own = [figure for phrase in line.phrases if _DIGIT.search(phrase.plain) for figure in _in_phrase(phrase, mark)]
-        several = len({(figure.span.phrase, figure.span.end) for figure in own if figure.is_money}) > 1
+        several = len(own) > 1 and len({(figure.span.phrase, figure.span.end) for figure in own if figure.is_money}) > 1
         is_item = len(own) > 2 and _is_an_item(own)
         for figure in own:
+            figure.in_an_item = is_item
             if figure.is_money or not (figure.is_percent or line.is_priced):  # A quantity needs no name.
-                _name(paper, figure, own, several, is_item, headers)
+                _name(paper, figure, own, several, headers)
         figures += own
     return figures
 
@@ -122,6 +126,9 @@ def _in_phrase(phrase: Phrase, mark: str | None) -> Iterator[Figure]:
         currency = _currency_beside(phrase)
         yield Figure(whole(phrase), size, False, bool(currency) or not phrase.plain.isdigit(), False, currency)
         return
+    if (rate := _RATE.fullmatch(phrase.plain)) and (size := parse_digits(rate[1], mark)) is not None:
+        yield Figure(Span(phrase, 0, rate.end(1)), size, False, False, True, ())
+        return
     plain = _NOISE.sub(lambda noise: "~" * len(noise[0]), phrase.plain)
     for printed in find_dates(plain) if len(plain) > 5 else ():
         plain = plain[: printed.start] + "~" * (printed.end - printed.start) + plain[printed.end :]
@@ -165,14 +172,12 @@ def _currency_beside(phrase: Phrase) -> tuple[str, ...]:
     return ()
 
 
-def _name(
-    paper: Paper, figure: Figure, on_line: list[Figure], several: bool, is_item: bool, headers: dict[Phrase, str]
-) -> None:
+def _name(paper: Paper, figure: Figure, on_line: list[Figure], several: bool, headers: dict[Phrase, str]) -> None:
     figure.label, is_first = _label(paper, figure, on_line)
     role, weight = role_of(meaning := paper.meaning(figure.label))
     if role and not is_first:
         weight -= 0.5
-    if is_item and (role == "tax" or meaning.strange):
+    if figure.in_an_item and (role == "tax" or meaning.strange):
         role, weight = "", 0
     if figure.is_money and (several or not role or weight < 1):
         header = headers[figure.span.phrase] = _header(paper, figure, headers)
@@ -204,7 +209,7 @@ def _name(
 def _is_an_item(on_line: list[Figure]) -> bool:
     """As in "Chair | 4 | 50.00 | VAT 20% | 200.00", where the words to its left are another column and no label."""
     sizes = [other.size for other in on_line if not other.is_percent][-7:]
-    return any(last and abs(one * other - last) < Decimal("0.02") for one, other, last in combinations(sizes, 3))
+    return any(last and abs(one * other - last) < _TWO_CENTS for one, other, last in combinations(sizes, 3))
 
 
 def is_last_money(figure: Figure, on_line: list[Figure]) -> bool:
@@ -215,13 +220,14 @@ def _label(paper: Paper, figure: Figure, on_line: list[Figure]) -> tuple[str, bo
     """The nearest words to its left, and whether no other amount stands between."""
     span = figure.span
     is_first, label = True, ""
+    amounts = [other.span for other in on_line if other.is_money]
     for phrase, end in (
         (span.phrase, span.start),
         *((other, len(other.plain)) for other in paper.left_of(span.phrase)),
     ):
-        cuts = [
-            other.span for other in on_line if other.span.phrase is phrase and other.is_money and other.span.end <= end
-        ]
+        if not (is_first or has_words(phrase.plain)):
+            continue
+        cuts = [other for other in amounts if other.phrase is phrase and other.end <= end]
         if not has_words(phrase.plain):  # as most in a row of items
             is_first &= not cuts
             continue

@@ -24,9 +24,10 @@ class Items:
         for figure in figures:
             self._on_line[figure.line].append(figure)
         self._runs: dict[Decimal, tuple[list[Figure], int, int]] = {}
-        for column in self._columns():
+        for own in dict.fromkeys(map(tuple, self._columns())):  # Most are found by both of their edges.
+            column, amounts = list(own), list(map(_signed, own))
             for start in range(min(len(column), _STRAY_ROWS)):
-                for end, total in enumerate(accumulate(map(_signed, column[start:])), start + 1):
+                for end, total in enumerate(accumulate(amounts[start:]), start + 1):
                     known = self._runs.get(abs(total))
                     if not known or (end - start > known[2] - known[1] and column[end - 1].size):
                         self._runs[abs(total)] = column, start, end

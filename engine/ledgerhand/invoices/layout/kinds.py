@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from ledgerhand.invoices.layout.paper import Paper, Span, whole
+from ledgerhand.invoices.layout.paper import Paper, Span, has_words, whole
 
 BOOKED = ("credit", "invoice", "receipt")
 NOT_BOOKED = {
@@ -37,9 +37,12 @@ def titles(paper: Paper) -> list[Title]:
         for line in paper.lines[:_LINES_SEARCHED]
         if line.page == first and not line.is_priced
         for phrase in line.phrases
+        if has_words(phrase.plain)
     ):
         words = _AFTER_A_TITLE.split(_AROUND_A_TITLE.sub("", phrase.plain), 1)[0]
         meaning = paper.meaning(words)
+        if not meaning.ideas:
+            continue
         kind = next((kind for kind in ("pro_forma", "credit", *NOT_BOOKED, *BOOKED) if meaning.has(kind)), None)
         others = meaning.ideas - {kind, *BOOKED}
         if (

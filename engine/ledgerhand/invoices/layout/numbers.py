@@ -65,11 +65,10 @@ def find_codes(paper: Paper) -> list[Code]:
     """Everything with a digit in it that has a label."""
     return [
         code
-        for phrase in paper.phrases
+        for phrase in paper.with_digits
         if len(phrase.plain) < 200
         and not (phrase.line.is_priced and len(phrase.plain) < 14)
         and not _PRICE.fullmatch(phrase.plain)
-        and _WITH_DIGIT.search(phrase.plain)
         for code in _in_phrase(paper, phrase)
     ]
 

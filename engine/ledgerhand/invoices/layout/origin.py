@@ -43,11 +43,11 @@ class Origin:
     @cached_property
     def countries(self) -> set[str]:
         """Of both parties."""
-        text = "\n".join(phrase.text for phrase in self._paper.phrases)
+        text = "\n".join(phrase.text for phrase in self._paper.with_letters)
         marked = {found.lastgroup or "" for found in _MARK.finditer(text)}
         endings = (
             letters(part)
-            for phrase in self._paper.phrases
+            for phrase in self._paper.with_letters
             if len(phrase.plain) < 90
             for part in re.split(r"[,\d]| - ", phrase.plain)[-2:]
         )
@@ -136,7 +136,7 @@ class Origin:
             if figure.currency and figure.role not in ("", "other")
         }
         mentions = []
-        for phrase in self._paper.phrases:
+        for phrase in self._paper.with_letters:
             for sign in _SIGN.finditer(phrase.plain):
                 if codes := currency_in(sign[0], phrase.text):
                     # Letters are a currency only beside an amount, alone, or in a label.

@@ -1,8 +1,8 @@
 """The pages of one invoice, and what stands beside, above and below each phrase."""
 
 import re
-from collections.abc import Iterator, Sequence
-from functools import cached_property, lru_cache
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property, lru_cache, partial
 from statistics import median
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ from ledgerhand.invoices.layout.words import Meaning, meaning_of
 from ledgerhand.invoices.model import Field, Value
 
 CLEAR = 0.9  # the OCR confidence from which a word counts as legible
+_DIGIT = re.compile(r"\d")
 _LETTERS = re.compile(r"[a-z]\.?[a-z]|#|n[°º]")
 
 
@@ -51,13 +52,20 @@ class Paper:
             line.index = index
         self.phrases = [phrase for line in self.lines for phrase in line.phrases]
         self.scanned = any(page.scanned for page in pages)
-
-    def meaning(self, plain: str) -> Meaning:
-        return meaning_of(plain, self.scanned)
+        self.meaning: Callable[[str], Meaning] = partial(meaning_of, blurred=True) if self.scanned else meaning_of
 
     @cached_property
     def plain(self) -> str:
         return "\n".join(line.plain for line in self.lines)
+
+    @cached_property
+    def with_digits(self) -> list[Phrase]:
+        return [phrase for phrase in self.phrases if _DIGIT.search(phrase.plain)]
+
+    @cached_property
+    def with_letters(self) -> list[Phrase]:
+        """Or with signs: all but the bare numbers, which are most of a long invoice."""
+        return [phrase for phrase in self.phrases if phrase.plain.strip("0123456789.,% -")]
 
     @cached_property
     def letters(self) -> str:
@@ -65,7 +73,7 @@ class Paper:
 
     @cached_property
     def ideas(self) -> frozenset[str]:
-        return frozenset().union(*(self.meaning(phrase.plain).ideas for phrase in self.phrases))
+        return frozenset().union(*(self.meaning(phrase.plain).ideas for phrase in self.with_letters))
 
     @cached_property
     def usual_height(self) -> float:

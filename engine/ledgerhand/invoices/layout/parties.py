@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
 
 from ledgerhand.documents.folding import letters
@@ -239,6 +239,8 @@ class Parties:
     def _mark_block(self, phrase: Phrase) -> None:
         label, colon, rest = phrase.plain.partition(":")
         meaning = self._paper.meaning(label)
+        if not meaning.ideas and label.strip() + colon not in _BARE_LABELS:
+            return
         side = next((side for side in ("buyer", "seller", "delivery") if meaning.has(side)), None)
         side = _BARE_LABELS.get(label.strip() + colon, side)
         if (
@@ -319,6 +321,8 @@ class Parties:
                 ]
 
     def _name_in(self, phrase: Phrase) -> _Name | None:
+        if sum(map(str.isalpha, phrase.plain)) < 3:
+            return None
         start = self._after_label.get(phrase, 0)
         label, colon, rest = phrase.plain.partition(":")
         if colon and not start:
@@ -403,6 +407,7 @@ class Parties:
         return span.text
 
 
+@lru_cache(maxsize=4096)
 def _form_end(plain: str) -> int:
     """Where the legal form ends that closes a company's name; 0 where there is none."""
     forms = vocabulary().lists["legal_forms"]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 
 from ledgerhand.documents.folding import fold, letters
@@ -119,6 +120,8 @@ def _kind(paper: Paper, title: Title | None, figures: Sequence[Figure], is_negat
 def _hidden(paper: Paper, figures: Sequence[Figure]) -> Iterator[Doubt]:
     """Text that a person cannot see is never read, but it can be a sign of tampering."""
     text = " ".join(word.text for page in paper.pages for word in page.hidden)
+    if not text:
+        return
     visible = {letters(figure.span.text) for figure in figures}
     amounts = [
         amount for amount in re.findall(r"\d[\d.,]*[.,]\d\d\b(?![.,]\d)", text) if letters(amount) not in visible
@@ -129,10 +132,13 @@ def _hidden(paper: Paper, figures: Sequence[Figure]) -> Iterator[Doubt]:
         yield Doubt("It holds hidden text that reads like instructions to a program.")
 
 
+@lru_cache(maxsize=1024)
+def _without_digits(label: str) -> str:
+    return re.sub(r"\d", "", letters(label))
+
+
 def _spots(figures: Sequence[Figure], codes: Sequence[numbers.Code], days: Sequence[Day]) -> tuple[Spot, ...]:
-    amounts = [figure for figure in figures if figure.is_money]
+    # The price of an item is no place to learn a total from.
+    amounts = [figure for figure in figures if figure.is_money and not figure.in_an_item]
     seen: list[Figure | numbers.Code | Day] = [*days[:50], *codes[:100], *amounts[-(_MOST_SPOTS - 150) :]]
-    return tuple(
-        Spot(re.sub(r"\d", "", letters(each.label)), each.span.text, each.span.line.page, each.span.box)
-        for each in seen
-    )
+    return tuple(Spot(_without_digits(each.label), each.span.text, each.span.line.page, each.span.box) for each in seen)

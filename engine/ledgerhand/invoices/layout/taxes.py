@@ -12,7 +12,7 @@ from ledgerhand.invoices.model import TaxPart
 
 _HIGHEST_RATE = 30
 _MOST_PARTS, _LAST_ROWS = 4, 12
-_HUNDRED = Decimal(100)
+_HUNDRED, _HALF = Decimal(100), Decimal("0.5")
 
 
 class _Row(NamedTuple):
@@ -80,7 +80,10 @@ class Taxes:
             )
             for rate in rates
             for base in amounts
-            if len({tax, rate, base}) == 3 and rate.size and fits(base.size, rate.size, tax.size)
+            if base.size >= tax.size
+            and len({tax, rate, base}) == 3
+            and rate.size
+            and fits(base.size, rate.size, tax.size)
         ]
         if proven:
             yield from {row.tax: row for row in proven}.values()
@@ -97,9 +100,8 @@ class Taxes:
 
 def fits(base: Decimal, rate: Decimal, tax: Decimal) -> bool:
     """Tax that was rounded line by line can be a few cents out."""
-    slack = (
-        Decimal("0.5")
-        if tax == int(tax) and base == int(base) and tax > 50
-        else Decimal("0.011") + min(tax / 2000, Decimal("0.04"))
-    )
-    return abs(base * rate / _HUNDRED - tax) <= slack
+    off = abs(base * rate / _HUNDRED - tax)
+    if off > _HALF:
+        return False
+    is_whole = tax == int(tax) and base == int(base) and tax > 50
+    return is_whole or off <= Decimal("0.011") + min(tax / 2000, Decimal("0.04"))

@@ -129,10 +129,8 @@ class TotalsSearch:
         base = self._standing(total)
         yield _Reading(base + self._net_evidence(total) * 0.4, total)
         stated = {figure.size for figure in self._with_role["tax"]}
-        most = total * _HIGHEST_SHARE / (1 + _HIGHEST_SHARE) + 1  # and a unit for rounding
-        unlabelled = {
-            size for size in self._showing if size <= most and size * 2 < total and total - size in self._showing
-        }
+        least = total / (1 + _HIGHEST_SHARE) - 1  # that a net can be, with a unit for rounding
+        unlabelled = {total - net for net in self._showing if least <= net <= total < 2 * net} & self._showing.keys()
         for tax, rounding in product(stated | self._taxes.sums.keys() | unlabelled, self._roundings(total)):
             net = total - rounding - tax
             if not 0 <= tax <= net * _HIGHEST_SHARE:

@@ -12,6 +12,7 @@ from ledgerhand.invoices.values.locales import VOCABULARIES
 LANGUAGES = ("en", "fr", "de", "nl", "es", "it", "pt", "pl")
 _LISTS = ("legal_forms", "streets", "pleasantries", "instructions")
 _WORD = re.compile(r"[a-z]+|#|(?<=n)[°º]")
+_NOT_WORDS = re.compile(r"\d[\d ,.%-]*")
 _LONGEST_ENTRY = 5
 
 
@@ -67,6 +68,9 @@ def mentions(plain: str, listed: str) -> bool:
 @lru_cache(maxsize=20_000)
 def meaning_of(plain: str, blurred: bool = False) -> Meaning:
     """`blurred` allows for a letter that OCR got wrong."""
+    words = _NOT_WORDS.sub(" ", plain)
+    if words != plain:  # Lines differ in their figures far more often than in their words.
+        return meaning_of(words, blurred)
     found = list(_ideas(words_of(plain), blurred))
     return Meaning(frozenset(idea for idea in found if idea and idea != "filler"), found.count(None))
 

@@ -2,6 +2,7 @@
 
 import re
 from decimal import Decimal
+from functools import lru_cache
 
 from ledgerhand.documents.folding import fold
 from ledgerhand.invoices.values.currencies import currency_codes
@@ -15,6 +16,7 @@ _AMOUNT = re.compile(r"([^\d]*?)((?<![a-z])[.,]\d+|\d(?:[\d .,']*\d)?)(?:[.,/]--
 _SIGN_MARKS = re.compile(r"[-+()]|\b(?:cr|dr)\b")
 
 
+@lru_cache(maxsize=4096)
 def parse_digits(digits: str, decimal_mark: str | None = None) -> Decimal | None:
     """Digits with their separators. In 1.234 and 1,234 the separator groups thousands, unless it is `decimal_mark`."""
     found = _DIGITS.fullmatch(digits)
