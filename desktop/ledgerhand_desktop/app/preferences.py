@@ -15,6 +15,7 @@ class Preferences:
     reopen: bool = False  # whether the last was still open
     theme: str = "system"
     assistant: bool = False  # whether its pane is shown
+    language: str = ""  # empty for the system's
     backend: str = "auto"
     geometry: str = ""
 

@@ -8,6 +8,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QWidget
 
 from ledgerhand.storage import default_home
+from ledgerhand_desktop.app.language import LANGUAGES
 from ledgerhand_desktop.bridge.wording import tr
 from ledgerhand_desktop.widgets.dialog import Dialog, choice, form
 from ledgerhand_desktop.widgets.parts import Label, row
@@ -23,6 +24,7 @@ class AppSettings(Dialog):
         self.theme = choice(
             {"system": tr("As Windows is set"), "light": tr("Light"), "dark": tr("Dark")}, preferences.theme
         )
+        self.language = choice({"": tr("As Windows is set")} | LANGUAGES, preferences.language)
         backends = {
             "auto": tr("Through Excel where it has the workbook open"),
             "excel": tr("Always through Excel"),
@@ -31,6 +33,7 @@ class AppSettings(Dialog):
         self.backend = choice(backends, preferences.backend)
         general = form(
             (tr("Theme"), self.theme),
+            (tr("Language, from the next start"), self.language),
             (tr("Write workbooks"), self.backend),
             (tr("Backups and settings"), Label(str(default_home()), wrap=True)),
         )
@@ -40,6 +43,7 @@ class AppSettings(Dialog):
     def _save(self) -> None:
         window, preferences = self._window, self._window.preferences
         preferences.theme, preferences.backend = self.theme.currentData(), self.backend.currentData()
+        preferences.language = self.language.currentData()
         window.save_preferences()
         window.theme_chosen.emit(preferences.theme)
         if window.project:

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QFileDialog, QMainWindow, QStackedWidget
 
 from ledgerhand.errors import LedgerhandError
 from ledgerhand.storage import default_home
+from ledgerhand_desktop.app.language import speak
 from ledgerhand_desktop.app.preferences import Preferences
 from ledgerhand_desktop.app.welcome import Welcome
 from ledgerhand_desktop.bridge.wording import tr
@@ -28,13 +29,15 @@ class MainWindow(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
         self.project: ProjectPage | None = None
-        self.welcome = welcome = Welcome()
-        self._may_save = True
+        self._may_save, problem = True, ""
         try:
             self.preferences = Preferences.load()
         except LedgerhandError as error:
             self.preferences, self._may_save = Preferences(), False
-            welcome.notice.say(str(error), Tone.BAD)
+            problem = str(error)
+        speak(self, self.preferences.language)
+        self.welcome = welcome = Welcome()
+        welcome.notice.say(problem, Tone.BAD)
         welcome.workbook_wanted.connect(self._open_workbook)
         welcome.ledger_wanted.connect(self._new_ledger)
         welcome.demo_wanted.connect(self.open_demo)
