@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 import shiboken6
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication, QLabel
+from PySide6.QtWidgets import QApplication, QLabel, QListView
 
 from ledgerhand import ModelSettings
 from ledgerhand.testing import call
@@ -127,6 +127,17 @@ def test_a_watched_folder_brings_in_what_is_not_booked_yet(app, tmp_path):
     (tmp_path / "in" / "later.xml").write_bytes(ubl(number="L-1", currency="GBP"))
     app.qtbot.waitUntil(lambda: "later.xml" in app.groups(), timeout=30_000)
     assert "good.xml" not in [reading.source.name for reading in app.page.review.readings.values()]
+
+
+def test_every_changed_cell_is_listed_however_many(app, server):
+    rows = [[number] for number in range(1, 3001)]
+    server.script = [
+        call("edit_excel", path="costs.xlsx", changes=[{"do": "set", "at": "Purchases!K1", "values": rows}])
+    ]
+    say(app)
+    listing = app.dialog().findChild(QListView).model()
+    assert listing.rowCount() == 3000
+    assert listing.index(2999).data().startswith("Purchases!K3000")
 
 
 def test_stop_closes_an_open_question(app, server):

@@ -70,5 +70,5 @@ def memory(parser: ArgumentParser, arguments: Sequence[str]) -> int:
         )
     for number, note in enumerate(kept.notes, 1):
         show(f"{number:>3}  {note}")
-    say(f"The memory is {'on' if kept.is_on else 'off'}, with {len(kept.notes)} notes.")
+    say(f"The memory is {'on' if kept.is_on else 'off'}.")
     return DONE

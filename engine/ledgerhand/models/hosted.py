@@ -49,7 +49,7 @@ class HostedModel:
                 return await self._with_retries(request, job)
 
         job.check_stop()
-        loop = asyncio.SelectorEventLoop()  # Windows' default loop needs further turns to close its sockets.
+        loop = asyncio.new_event_loop()
         try:
             return loop.run_until_complete(stoppable())
         except asyncio.CancelledError:

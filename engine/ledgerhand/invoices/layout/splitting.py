@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from ledgerhand.documents.folding import letters
@@ -33,7 +34,7 @@ class _Sheet:
         counted = _PAGE_NUMBER.search(paper.plain)
         self.position = int(counted[1]) if counted else None
 
-    @property
+    @cached_property
     def is_complete(self) -> bool:
         totals = (figure for figure in find_figures(self._paper) if figure.is_money and not figure.by_header)
         return any(figure.role in ("total", "due") and figure.weight >= 2 for figure in totals) and bool(
