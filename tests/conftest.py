@@ -5,6 +5,8 @@ from pathlib import Path
 import pytest
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+if "WINDIR" in os.environ:  # Off screen, Qt does not look for Windows' fonts by itself.
+    os.environ.setdefault("QT_QPA_FONTDIR", str(Path(os.environ["WINDIR"], "Fonts")))
 
 
 @pytest.fixture(autouse=True)
