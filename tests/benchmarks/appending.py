@@ -42,4 +42,4 @@ if __name__ == "__main__":
             for name, (imports, work) in CONTENDERS.items():
                 code = f"{START}{imports}\nstart = time.perf_counter()\n{work}\nprint(time.perf_counter() - start)"
                 run = python(code, path, count, peers=[name] * ("==" in name))
-                print(f"{count:>7,} rows  {name:<15} {float(run.output):6.2f} s {run.megabytes:>5} MB")
+                print(f"{count:>7,} rows  {name:<15} {float(run.output):6.3f} s {run.megabytes:>5} MB")
