@@ -9,6 +9,9 @@ from reportlab.graphics.shapes import Drawing
 from reportlab.pdfgen.canvas import Canvas
 
 from ledgerhand import Session
+from ledgerhand.documents.model import Box, Page, Word
+from ledgerhand.invoices.layout.paper import Paper
+from ledgerhand.invoices.layout.parties import Parties
 from tests.books import ubl
 from tests.made_up import made_up, scanned
 
@@ -198,3 +201,11 @@ def test_fatturapa(read):
         "a.xml",
     )
     assert (reading.status, values(reading, "kind", "number", "total")) == ("ready", ["credit_note", "7/A", "-122.00"])
+
+
+@pytest.mark.parametrize(("confidence", "sure"), [(0.8, False), (0.99, True)])
+def test_a_suppliers_name_is_proven_only_where_it_is_legible(confidence, sure):
+    texts = ("Umber Textil AG", "Bahnhofstrasse 12", "8001 Zürich", "Rechnung")
+    words = tuple(Word(text, Box(50, 50 + 14 * at, 160, 60 + 14 * at), confidence) for at, text in enumerate(texts))
+    supplier, doubts = Parties(Paper([Page(1, 595, 842, words, scanned=True)])).supplier()
+    assert (supplier.value, supplier.sure, not doubts) == ("Umber Textil AG", sure, sure)

@@ -9,7 +9,7 @@ from itertools import islice
 
 from ledgerhand.documents.folding import letters
 from ledgerhand.documents.lines import Phrase
-from ledgerhand.invoices.layout.paper import Paper, Span, overlap, whole
+from ledgerhand.invoices.layout.paper import CLEAR, Paper, Span, overlap, whole
 from ledgerhand.invoices.layout.words import mentions, vocabulary, words_of
 from ledgerhand.invoices.model import Doubt, Field
 from ledgerhand.invoices.values.dates import find_dates
@@ -116,6 +116,8 @@ class Parties:
                 else f"Check that {best.text} is the supplier."
             )
             return best.span.field(best.text, False), [Doubt(reason, "supplier")]
+        if best.span.confidence < CLEAR:
+            return best.span.field(best.text, False), [Doubt(f"The name {best.text} is hard to read.", "supplier")]
         return best.span.field(best.text, True), []
 
     def customer(self) -> Field | None:
