@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, Signal
 
+from ledgerhand.agent.events import ToolFinished, ToolStarted
 from ledgerhand.errors import Stopped
 from ledgerhand.ui import Event, Question
 from ledgerhand_desktop.bridge.worker import Failed, Result, Worker
@@ -118,6 +119,7 @@ class Engine(QObject):
         """`arguments` are the session's, such as `tools` and `limits`."""
         super().__init__(parent)
         self._options: dict[str, Any] = {}
+        self._tools_running = 0
         self._line = _Line(folder, arguments, self._post_event, self._post_question)
         self._worker = Worker(self, interrupt=self._line.stop)
         self._worker.busy_changed.connect(self.busy_changed)
@@ -125,6 +127,11 @@ class Engine(QObject):
     @property
     def busy(self) -> bool:
         return self._worker.busy
+
+    @property
+    def in_a_tool(self) -> bool:
+        """Whether the event or question at hand comes from one of the assistant's tools."""
+        return self._tools_running > 0
 
     def configure(self, **options: Any) -> None:
         """As `Session.configure`, from the next call on. `limits` is a dict of the arguments for `Limits`."""
@@ -158,7 +165,11 @@ class Engine(QObject):
         self._line.close()
 
     def _post_event(self, event: Event) -> None:
-        self._worker.post(lambda: self.happened.emit(event))
+        self._worker.post(lambda: self._announce(event))
+
+    def _announce(self, event: Event) -> None:
+        self._tools_running += isinstance(event, ToolStarted) - isinstance(event, ToolFinished)
+        self.happened.emit(event)
 
     def _post_question(self, asked: OpenQuestion) -> None:
         self._worker.post(lambda: self.asked.emit(asked) if asked.is_open else None)

@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from ledgerhand.agent.events import ToolFinished, ToolStarted
 from ledgerhand.errors import FileBusy, FileChanged, LedgerhandError, Stopped
 from ledgerhand.storage import default_home, project_home
 from ledgerhand.ui import Event, Progress
@@ -67,7 +66,6 @@ class Review(QObject):
         self._asked = self._answered = 0  # plans
         self._loaded = False
         self._untouched: set[object] = set()  # readings that a later one may replace
-        self._tools_running = 0
         self._watcher = Watcher(self)
         self._watcher.arrived.connect(self._on_arrived)
         self._watcher.failed.connect(self.failed)
@@ -273,14 +271,13 @@ class Review(QObject):
         from ledgerhand.invoices import InvoiceRead
         from ledgerhand.ledger import BatchPlanned
 
-        self._tools_running += isinstance(event, ToolStarted) - isinstance(event, ToolFinished)
         if isinstance(event, Progress):
             self.progressed.emit(event)
         elif isinstance(event, BatchPlanned):  # The assistant's, which leaves the person what is in doubt.
             for entry in event.batch.entries:
                 if entry.doubts and entry.outcome != "duplicate":
                     self._take(entry.reading)
-        elif isinstance(event, InvoiceRead) and not self._tools_running:
+        elif isinstance(event, InvoiceRead) and not self.engine.in_a_tool:
             self._take(event.reading)
             if not self._announcing.isActive():
                 self._announcing.start()

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QFrame, QGridLayout, QLineEdit, QPlainTextEdit, QScrollArea, QWidget
 
-from ledgerhand.agent.events import ToolFinished, ToolStarted
 from ledgerhand.ui import AskHuman, Event, Question, QuestionWithdrawn
 from ledgerhand_desktop.bridge.engine import Engine, OpenQuestion
 from ledgerhand_desktop.bridge.wording import engine_word, tr
@@ -33,8 +32,8 @@ class Questions(QObject):
     def __init__(self, engine: Engine, parent: QWidget, passwords: dict[Source, str] | None = None) -> None:
         super().__init__(parent)
         self._parent, self._passwords = parent, {} if passwords is None else passwords
+        self._engine = engine
         self.dialog: Dialog | None = None
-        self._tools_running = 0
         engine.asked.connect(self._ask)
         engine.happened.connect(self._on_event)
 
@@ -50,7 +49,6 @@ class Questions(QObject):
         dialog.open()
 
     def _on_event(self, event: Event) -> None:
-        self._tools_running += isinstance(event, ToolStarted) - isinstance(event, ToolFinished)
         if isinstance(event, QuestionWithdrawn) and self.dialog:
             self.dialog.reject()
 
@@ -61,7 +59,7 @@ class Questions(QObject):
         from ledgerhand.ledger import ChooseColumns, ChooseSheet
 
         if isinstance(question, ApproveChange):
-            return _approval(self._parent, question, by_assistant=self._tools_running > 0), lambda: True
+            return _approval(self._parent, question, by_assistant=self._engine.in_a_tool), lambda: True
         if isinstance(question, ApproveFiles):
             return _file_approval(self._parent, question), lambda: True
         if isinstance(question, ChooseColumns):

@@ -123,10 +123,6 @@ class Sheet:
         settings = self._column(column)
         return 0 if settings.get("hidden") in ("1", "true") else float(settings.get("width", 9.14))
 
-    def row_height(self, row: int) -> float | None:
-        """In points, where it is not the usual one."""
-        return float(height) if (height := attribute(self._row(row).attributes, b"ht")) else None
-
     @cached_property
     def hidden_rows(self) -> frozenset[int]:
         tags = self.grid.row_attributes(b' hidden="')

@@ -9,7 +9,7 @@ from functools import lru_cache
 from itertools import combinations
 
 from ledgerhand.documents.lines import Line, Phrase
-from ledgerhand.invoices.layout.paper import Paper, Span, has_words, whole
+from ledgerhand.invoices.layout.paper import DIGIT, Paper, Span, has_words, whole
 from ledgerhand.invoices.layout.words import Meaning
 from ledgerhand.invoices.values.amounts import parse_digits
 from ledgerhand.invoices.values.currencies import SIGNS, currency_codes
@@ -33,7 +33,6 @@ _NOISE = re.compile(r"\d\d?:\d\d(?::\d\d)?|\b[a-z]{2}\d\d(?: ?[a-z\d]{4}){3,7}(?
 _BARE = re.compile(r"\d{1,6}(?:[.,]\d\d)?|[1-9]\d{0,2}(?:,\d{3}\.|\.\d{3},)\d\d", re.ASCII)
 _RATE = re.compile(r"(\d\d?(?:[.,]\d\d?)?) ?%", re.ASCII)
 _TWO_CENTS = Decimal("0.02")
-_DIGIT = re.compile(r"\d")
 # The idea that settles a label, in order. A role's weight says how surely the label means it.
 _SET_APART = ("carried", "change", "withheld", "rounding")
 
@@ -66,8 +65,8 @@ def find_figures(paper: Paper) -> list[Figure]:
     mark = marks.most_common(1)[0][0] if marks else None
     figures = []
     headers: dict[Phrase, str] = {}
-    for line in (line for line in paper.lines if _DIGIT.search(line.plain)):
-        own = [figure for phrase in line.phrases if _DIGIT.search(phrase.plain) for figure in _in_phrase(phrase, mark)]
+    for line in (line for line in paper.lines if DIGIT.search(line.plain)):
+        own = [figure for phrase in line.phrases if DIGIT.search(phrase.plain) for figure in _in_phrase(phrase, mark)]
         several = len(own) > 1 and len({(figure.span.phrase, figure.span.end) for figure in own if figure.is_money}) > 1
         is_item = len(own) > 2 and _is_an_item(own)
         for figure in own:
@@ -263,7 +262,7 @@ def _header(paper: Paper, figure: Figure, known: dict[Phrase, str]) -> str:
         if not header and phrase in known:
             return known[phrase]
         words = _without_currency(paper.part_over(phrase, box), phrase.text)
-        if count > 12 or (header and _DIGIT.search(words)):
+        if count > 12 or (header and DIGIT.search(words)):
             break
         if has_words(words) and not _CENTS.search(words):
             meaning = paper.meaning(words)

@@ -13,7 +13,7 @@ from ledgerhand.invoices.layout.words import Meaning, meaning_of
 from ledgerhand.invoices.model import Field, Value
 
 CLEAR = 0.9  # the OCR confidence from which a word counts as legible
-_DIGIT = re.compile(r"\d")
+DIGIT = re.compile(r"\d")
 _LETTERS = re.compile(r"[a-z]\.?[a-z]|#|n[°º]")
 
 
@@ -60,7 +60,7 @@ class Paper:
 
     @cached_property
     def with_digits(self) -> list[Phrase]:
-        return [phrase for phrase in self.phrases if _DIGIT.search(phrase.plain)]
+        return [phrase for phrase in self.phrases if DIGIT.search(phrase.plain)]
 
     @cached_property
     def with_letters(self) -> list[Phrase]:
