@@ -1,8 +1,12 @@
-"""Text invoices beside invoice2data, and scans beside RapidOCR's defaults, as whole processes with an empty cache."""
+"""Text invoices beside invoice2data, and scans beside RapidOCR's defaults, as whole processes with an empty cache.
+
+For text it is the best of three runs on each side.
+"""
 
 from tests.benchmarks.timing import ledgerhand, python, scratch
 from tests.made_up import made_up, scanned
 
+PEERS = ["invoice2data", "dateparser"]
 INVOICE2DATA = """
 import contextlib, pathlib, sys
 from invoice2data import extract_data
@@ -32,9 +36,8 @@ if __name__ == "__main__":
             (texts := folder / str(count)).mkdir()
             for seed in range(count):
                 (texts / f"{seed}.pdf").write_bytes(made_up(10_000 + seed).pdf)
-            show("Ledgerhand", count, ledgerhand("read", texts, "--json", "--no-model"))
-        python("pass", peers=["invoice2data", "dateparser"])  # so that installing it is not timed
-        show("invoice2data", count, python(INVOICE2DATA, texts, peers=["invoice2data", "dateparser"]))
+            show("Ledgerhand", count, min(ledgerhand("read", texts, "--json", "--no-model") for _ in range(3)))
+        show("invoice2data", count, min(python(INVOICE2DATA, texts, peers=PEERS) for _ in range(3)))
         (scans := folder / "scans").mkdir()
         papers = [paper for seed in range(20_000, 20_020) if (paper := made_up(seed)).lines < 20][:15]
         for seed, paper in enumerate(papers):

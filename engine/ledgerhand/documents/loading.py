@@ -1,7 +1,7 @@
 """Open a document of any kind, with OCR where the file itself holds no text."""
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import replace
 from functools import cached_property
@@ -12,7 +12,7 @@ from ledgerhand.documents import limits
 from ledgerhand.documents.errors import check_page_count, too_large
 from ledgerhand.documents.files import Item, fetch
 from ledgerhand.documents.kinds import Kind, kind_of
-from ledgerhand.documents.model import Code, Document, Page, Source, Word
+from ledgerhand.documents.model import Box, Code, Document, Page, Source, Word
 from ledgerhand.documents.pages import Pages
 from ledgerhand.errors import UnreadableFile
 
@@ -75,8 +75,12 @@ class Examiner:
     def codes(self, page: Page) -> tuple[Code, ...]:
         return self._scans.codes(self._stored(page.number))
 
-    def reread(self, page: Page) -> Page:
-        return replace(page, words=self._scans.reread(self._stored(page.number)), scanned=True)
+    def reread(self, page: Page, places: Sequence[Box] = ()) -> Page:
+        stored = self._stored(page.number)
+        words = page.words if places else self._scans.reread(stored)
+        for place in places:
+            words = self._scans.with_place_reread(stored, words, place)
+        return replace(page, words=words, scanned=True)
 
     def close(self) -> None:
         if "_pages" in vars(self):

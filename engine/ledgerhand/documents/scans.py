@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import filterfalse
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -45,6 +46,24 @@ class Scans:
 
         return self._sight(page, "thorough", look).words
 
+    def with_place_reread(self, page: Page, words: tuple[Word, ...], place: Box) -> tuple[Word, ...]:
+        """It takes a twentieth of the time that the whole page does."""
+
+        def look() -> Sight:
+            from ledgerhand.documents.ocr.reading import read_upright
+
+            scale, margin = _scale_for(page, 1.5 * _OCR_PIXELS), place.bottom - place.top
+            left, top = max(place.left - 3 * margin, 0), max(place.top - margin, 0)
+            region = Box(left, top, place.right + 3 * margin, place.bottom + margin)
+            found = read_upright(self.draw(page, scale, region), scale, thorough=True)
+            return Sight(0, _moved(found, region.left, region.top))
+
+        def is_inside(word: Word) -> bool:
+            return area(common(word.box, place)) > area(word.box) / 2
+
+        found = tuple(filter(is_inside, self._sight(page, "-".join(f"{edge:.0f}" for edge in place), look).words))
+        return (*filterfalse(is_inside, words), *found) if found else words
+
     def picture_words(self, page: Page) -> tuple[Word, ...]:
         def look() -> Sight:
             from PIL import Image
@@ -71,21 +90,33 @@ class Scans:
         scale = _scale_for(page, _OCR_PIXELS)
         codes = []
         for found in zxingcpp.read_barcodes(
-            self.draw(page, scale).convert("L"), zxingcpp.BarcodeFormats(zxingcpp.BarcodeFormat.QRCode)
+            self._pages.draw(page, scale).convert("L"), zxingcpp.BarcodeFormats(zxingcpp.BarcodeFormat.QRCode)
         ):
             at = found.position
             corners = at.top_left, at.top_right, at.bottom_left, at.bottom_right
             box = around(Box(c.x / scale, c.y / scale, c.x / scale, c.y / scale) for c in corners)
-            codes.append(Code(found.text, box))
+            codes.append(Code(found.text, turn_box(box, page.width, page.height, self._turn_of(page))))
         return tuple(codes)
 
-    def draw(self, page: Page, scale: float) -> "Image":
-        from PIL.Image import Resampling
+    def draw(self, page: Page, scale: float, region: Box | None = None) -> "Image":
+        """Only the region is turned upright, as that takes longer than drawing does."""
+        from PIL.Image import Resampling, Transform
 
-        image = self._pages.draw(page, min(scale, _scale_for(page, limits.PIXELS)))
-        if page.scanned and (turned := self._first_sight(page).turned):
-            return image.rotate(-turned, Resampling.BICUBIC, expand=True, fillcolor="white")
-        return image
+        scale = min(scale, _scale_for(page, limits.PIXELS))
+        image = self._pages.draw(page, scale)
+        if not (turned := self._turn_of(page)):
+            return image.crop(_pixels(common(region, Box(0, 0, page.width, page.height)), scale)) if region else image
+        width, height = turned_size(page.width, page.height, turned)
+        left, top, right, bottom = _pixels(region or Box(0, 0, width, height), scale)
+        cos, sin = math.cos(math.radians(turned)), math.sin(math.radians(turned))
+        x, y = left - width * scale / 2, top - height * scale / 2
+        back = (cos, sin, x * cos + y * sin + image.width / 2, -sin, cos, y * cos - x * sin + image.height / 2)
+        return image.transform(
+            (right - left, bottom - top), Transform.AFFINE, back, Resampling.BICUBIC, fillcolor="white"
+        )
+
+    def _turn_of(self, page: Page) -> float:
+        return self._first_sight(page).turned if page.scanned else 0
 
     def _first_sight(self, page: Page) -> Sight:
         def look() -> Sight:

@@ -52,6 +52,7 @@ FIELDS: Mapping[str, FieldKind] = {
     "exchange_rate": FieldKind("Exchange rate", Decimal, printed=False),
 }
 KINDS = ("invoice", "credit_note", "receipt")
+HARD_TO_READ = "is hard to read."  # how the doubt about a faint value ends
 MONEY_FIELDS = ("net", "tax", "total", "amount_due", "rounding", "withholding")  # a credit note turns their signs
 
 

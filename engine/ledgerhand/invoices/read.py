@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from ledgerhand.documents.model import CloserLook, Document, Page
 from ledgerhand.errors import UnreadableFile
 from ledgerhand.invoices.checks import check
-from ledgerhand.invoices.model import FIELDS, Doubt, Reading, Status
+from ledgerhand.invoices.model import FIELDS, HARD_TO_READ, Doubt, Field, Reading, Status
 
 if TYPE_CHECKING:
     from ledgerhand.invoices.layout.paper import Paper
@@ -93,8 +93,11 @@ def _from_pages(paper: "Paper", document: Document, closer: CloserLook, home: Pa
     supplier = reading.fields.get("supplier")
     if not (supplier and supplier.sure) and (words := closer.picture_words(first)):
         reading = better(reading, [replace(first, words=(*first.words, *words)), *rest])
+    if faint := _all_that_is_faint(reading):
+        places = {page: [field.box for field in faint if field.box and field.page == page.number] for page in pages}
+        reading = better(reading, [_agreeing(closer.reread(p, places[p]), p) if places[p] else p for p in pages])
     # A text layer that makes no sense is read like a scan.
-    if _openness(reading) and (paper.scanned or len(paper.ideas) <= 2) and len(pages) <= _MOST_REREAD and paper.lines:
+    elif _openness(reading) and (paper.scanned or len(paper.ideas) <= 2) and len(pages) <= _MOST_REREAD and paper.lines:
         reading = better(reading, [_agreeing(closer.reread(page), page) for page in pages])
     if not reading.rejected:
         hinted = _CODE_HINT.search(paper.plain) or (paper.scanned and "iban" in reading.fields)
@@ -109,11 +112,18 @@ def _openness(reading: Reading) -> int:
     return 100 if reading.rejected else sum(1 + (not doubt.acceptable) for doubt in check(reading).doubts)
 
 
+def _all_that_is_faint(reading: Reading) -> list[Field]:
+    """The values in doubt, where nothing is wrong but that they are hard to read."""
+    doubts = () if reading.rejected else check(reading).doubts
+    faint = [reading.fields[doubt.field] for doubt in doubts if doubt.field and doubt.reason.endswith(HARD_TO_READ)]
+    return faint if len(faint) == len(doubts) else []
+
+
 def _agreeing(second: Page, first: Page) -> Page:
-    seen = {word.text for word in first.words if word.confidence >= _AGREED}
+    seen, not_reread = {word.text for word in first.words if word.confidence >= _AGREED}, set(first.words)
     words = (
         word._replace(confidence=max(word.confidence, 0.95))
-        if word.text in seen and word.confidence >= _AGREED
+        if word.text in seen and word.confidence >= _AGREED and word not in not_reread
         else word
         for word in second.words
     )

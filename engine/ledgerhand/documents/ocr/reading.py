@@ -31,7 +31,7 @@ def read_any_way_up(image: Image, scale: float) -> Sight:
     if _is_upside_down(pixels, [_along(strip, slope) for strip in strips]):
         slope += 180
     turned = round(-slope % 360, 2)
-    if abs(slope) > 5:  # lines are found best where they lie level
+    if abs(_offset(slope, 0)) > 5:  # Lines are found best where they lie level, either way up.
         upright = image.rotate(-turned, Resampling.BICUBIC, expand=True, fillcolor="white")
         return Sight(turned, read_upright(upright, scale))
     return Sight(turned, _read(pixels, [_along(strip, slope) for strip in strips], QUICK_SQUEEZE, turned, scale))

@@ -145,9 +145,6 @@ def _join_touching(line: list[Piece]) -> list[Piece]:
 
 def _join_spaced_out(line: list[Piece]) -> Iterator[Piece]:
     """Make words of a heading that is set as I N V O I C E."""
-    if sum([len(piece.text) == 1 for piece in line]) < 4:
-        yield from line
-        return
     for single, group in groupby(line, key=lambda piece: len(piece.text) == 1 and piece.text.isalpha()):
         run = list(group)
         if not single or len(run) < 4:
@@ -163,6 +160,11 @@ def _join_spaced_out(line: list[Piece]) -> Iterator[Piece]:
         yield word
 
 
+def _words_of_line(pieces: list[Piece]) -> Iterable[Piece]:
+    words = _join_touching(pieces)
+    return _join_spaced_out(words) if len(words) > 3 and sum([len(word.text) == 1 for word in words]) > 3 else words
+
+
 def to_words(pieces: list[Piece], quarter: int, frame: Box) -> tuple[Word, ...]:
     """The words of a page that stands upright after `quarter` turns, and then fills `frame`."""
     words = []
@@ -173,7 +175,7 @@ def to_words(pieces: list[Piece], quarter: int, frame: Box) -> tuple[Word, ...]:
         if direction:
             along = [piece._replace(box=upright(piece.box, direction)) for piece in along]
         for line in _lines(along):
-            for piece in _join_spaced_out(_join_touching(line)):
+            for piece in _words_of_line(line):
                 left, top, right, bottom = upright(piece.box, turns) if turns else piece.box
                 text = piece.text
                 if not (text.isascii() and text.isprintable()):

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
-from itertools import combinations
+from itertools import combinations, groupby
+from operator import attrgetter
 
 from ledgerhand.documents.lines import Line, Phrase
 from ledgerhand.invoices.layout.paper import DIGIT, Paper, Span, has_words, whole
@@ -65,8 +66,9 @@ def find_figures(paper: Paper) -> list[Figure]:
     mark = marks.most_common(1)[0][0] if marks else None
     figures = []
     headers: dict[Phrase, str] = {}
-    for line in (line for line in paper.lines if DIGIT.search(line.plain)):
-        own = [figure for phrase in line.phrases if DIGIT.search(phrase.plain) for figure in _in_phrase(phrase, mark)]
+    for line, phrases in groupby(paper.with_digits, attrgetter("line")):
+        signs = _signs_standing_alone(line)
+        own = [figure for phrase in phrases for figure in _in_phrase(phrase, mark, signs.get(phrase, ()))]
         several = len(own) > 1 and len({(figure.span.phrase, figure.span.end) for figure in own if figure.is_money}) > 1
         is_item = len(own) > 2 and _is_an_item(own)
         for figure in own:
@@ -120,10 +122,9 @@ def role_of(meaning: Meaning) -> tuple[str, float]:
     return ("total", 1 - doubt) if has("amount") and not meaning.strange else ("", 0)
 
 
-def _in_phrase(phrase: Phrase, mark: str | None) -> Iterator[Figure]:
+def _in_phrase(phrase: Phrase, mark: str | None, beside: tuple[str, ...]) -> Iterator[Figure]:
     if _BARE.fullmatch(phrase.plain) and (size := parse_digits(phrase.plain, mark)) is not None:  # as most are
-        currency = _currency_beside(phrase)
-        yield Figure(whole(phrase), size, False, bool(currency) or not phrase.plain.isdigit(), False, currency)
+        yield Figure(whole(phrase), size, False, bool(beside) or not phrase.plain.isdigit(), False, beside)
         return
     if (rate := _RATE.fullmatch(phrase.plain)) and (size := parse_digits(rate[1], mark)) is not None:
         yield Figure(Span(phrase, 0, rate.end(1)), size, False, False, True, ())
@@ -139,11 +140,11 @@ def _in_phrase(phrase: Phrase, mark: str | None) -> Iterator[Figure]:
         for start in starts:
             digits = re.sub(r" ?([.,]) ?", r"\1", plain[start : found.end()])
             size = parse_digits(digits, mark) if len(digits) < 20 else None
-            if size is not None and (figure := _figure(Span(phrase, start, found.end()), plain, size)):
+            if size is not None and (figure := _figure(Span(phrase, start, found.end()), plain, size, beside)):
                 yield figure
 
 
-def _figure(span: Span, plain: str, size: Decimal) -> Figure | None:
+def _figure(span: Span, plain: str, size: Decimal, beside: tuple[str, ...]) -> Figure | None:
     phrase = span.phrase
     before, after = plain[max(span.start - 12, 0) : span.start], plain[span.end : span.end + 12]
     if after.lstrip().startswith("%"):
@@ -151,7 +152,7 @@ def _figure(span: Span, plain: str, size: Decimal) -> Figure | None:
     signs = (_SIGN_BEFORE.search(before), _SIGN_AFTER.match(after))
     currency = next((codes for sign in signs if sign and (codes := currency_in(sign[1], phrase.text))), ())
     if not currency and not (before + after).strip("-() "):
-        currency = _currency_beside(phrase)
+        currency = beside
     decimals = -int(size.as_tuple().exponent)
     glued = before[-1:].isalpha() or (after[:1].isalpha() and decimals != 2)
     if glued and not currency and not (decimals == 2 and len(re.findall(r"[a-z]*$", before)[0]) != 2):
@@ -161,14 +162,17 @@ def _figure(span: Span, plain: str, size: Decimal) -> Figure | None:
     return Figure(span, size, negative and bool(size), decimals == 2 or bool(currency), False, currency)
 
 
-def _currency_beside(phrase: Phrase) -> tuple[str, ...]:
-    phrases = phrase.line.phrases
-    at = phrases.index(phrase)
-    for other in phrases[max(at - 1, 0) : at + 2]:
-        plain = other.plain
-        if len(plain) < 5 and not plain[0].isdigit() and (codes := currency_in(plain.strip(" :"), other.text)):
-            return codes
-    return ()
+def _signs_standing_alone(line: Line) -> dict[Phrase, tuple[str, ...]]:
+    """The currency of each phrase that has nothing but a sign next to it. One on the left comes first."""
+    found: dict[Phrase, tuple[str, ...]] = {}
+    for at, sign in enumerate(line.phrases):
+        if (
+            len(sign.plain) < 5
+            and not sign.plain[0].isdigit()
+            and (codes := currency_in(sign.plain.strip(" :"), sign.text))
+        ):
+            found = dict.fromkeys(line.phrases[max(at - 1, 0) : at + 2], codes) | found
+    return found
 
 
 def _name(paper: Paper, figure: Figure, on_line: list[Figure], several: bool, headers: dict[Phrase, str]) -> None:

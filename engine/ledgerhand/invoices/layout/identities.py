@@ -93,6 +93,6 @@ def _is_valid_vat(number: str) -> bool:
 
 
 def _matches(paper: Paper, pattern: re.Pattern[str]) -> Iterator[tuple[Span, str]]:
-    for phrase in paper.with_digits:
-        for found in pattern.finditer(phrase.text) if len(phrase.text) > 9 else ():
+    for phrase in paper.long_with_digits:
+        for found in pattern.finditer(phrase.text):
             yield Span(phrase, *found.span(pattern.groups)), re.sub(r"[ .-]", "", found[pattern.groups])

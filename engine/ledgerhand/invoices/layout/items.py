@@ -63,6 +63,8 @@ class Items:
     def _sums_up(self, line: PageLine, figures: Sequence[Figure]) -> bool:
         """A row of totals or of a tax table has no words of its own, and no quantity times a price."""
         meaning = self._paper.meaning(line.plain)
+        if meaning.strange > 1:  # as in nearly every item
+            return False
         under_totals = (
             sum(figure.role in ("net", "tax", "total", "subtotal") and figure.is_money for figure in figures) > 1
         )

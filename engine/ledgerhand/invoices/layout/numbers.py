@@ -8,7 +8,7 @@ from ledgerhand.documents.folding import letters
 from ledgerhand.documents.lines import Phrase
 from ledgerhand.invoices.layout.paper import CLEAR, Paper, Span, has_words
 from ledgerhand.invoices.layout.words import Meaning
-from ledgerhand.invoices.model import Doubt, Field
+from ledgerhand.invoices.model import HARD_TO_READ, Doubt, Field
 from ledgerhand.invoices.values import parse_dates
 from ledgerhand.invoices.values.dates import find_dates
 
@@ -135,7 +135,7 @@ def invoice_number(paper: Paper, codes: list[Code], is_credit: bool) -> tuple[Fi
         and not repeated
         and (best.span.confidence < CLEAR or re.search(r"\d[OIl]|[OIl]\d{2}", best.text[1:]))
     ):
-        reason = f"The invoice number, {best.text}, is hard to read."
+        reason = f"The invoice number, {best.text}, {HARD_TO_READ}"
     else:
         return best.span.field(best.text, True), []
     return best.span.field(best.text, False, reason), [Doubt(reason, "number")]
@@ -153,7 +153,7 @@ def labelled(codes: list[Code], idea: str) -> Field | None:
     if idea == "order":
         fitting = [code for code in fitting if code.meaning.strange < 2]
     best = min(fitting, key=lambda code: (code.meaning.strange, not code.meaning.has("number", "buyer")), default=None)
-    return best and best.span.field(best.text, best.span.confidence >= CLEAR, f"{best.text} is hard to read.")
+    return best and best.span.field(best.text, best.span.confidence >= CLEAR, f"{best.text} {HARD_TO_READ}")
 
 
 def _in_phrase(paper: Paper, phrase: Phrase) -> Iterator[Code]:

@@ -63,6 +63,11 @@ class Paper:
         return [phrase for phrase in self.phrases if DIGIT.search(phrase.plain)]
 
     @cached_property
+    def long_with_digits(self) -> list[Phrase]:
+        """Those that can hold an account or a tax number."""
+        return [phrase for phrase in self.with_letters if len(phrase.plain) > 9 and DIGIT.search(phrase.plain)]
+
+    @cached_property
     def with_letters(self) -> list[Phrase]:
         """Or with signs: all but the bare numbers, which are most of a long invoice."""
         return [phrase for phrase in self.phrases if phrase.plain.strip("0123456789.,% -")]

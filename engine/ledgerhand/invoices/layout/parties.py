@@ -11,7 +11,7 @@ from ledgerhand.documents.folding import letters
 from ledgerhand.documents.lines import Phrase
 from ledgerhand.invoices.layout.paper import CLEAR, Paper, Span, overlap, whole
 from ledgerhand.invoices.layout.words import mentions, vocabulary, words_of
-from ledgerhand.invoices.model import Doubt, Field
+from ledgerhand.invoices.model import HARD_TO_READ, Doubt, Field
 from ledgerhand.invoices.values.dates import find_dates
 from ledgerhand.invoices.values.locales import locales
 
@@ -117,7 +117,7 @@ class Parties:
             )
             return best.span.field(best.text, False), [Doubt(reason, "supplier")]
         if best.span.confidence < CLEAR:
-            return best.span.field(best.text, False), [Doubt(f"The name {best.text} is hard to read.", "supplier")]
+            return best.span.field(best.text, False), [Doubt(f"The name {best.text} {HARD_TO_READ}", "supplier")]
         return best.span.field(best.text, True), []
 
     def customer(self) -> Field | None:

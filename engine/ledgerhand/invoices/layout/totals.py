@@ -11,7 +11,7 @@ from ledgerhand.invoices.layout.figures import Figure
 from ledgerhand.invoices.layout.items import Items
 from ledgerhand.invoices.layout.paper import CLEAR, Paper
 from ledgerhand.invoices.layout.taxes import Taxes
-from ledgerhand.invoices.model import Doubt, Field, Line, TaxPart
+from ledgerhand.invoices.model import HARD_TO_READ, Doubt, Field, Line, TaxPart
 from ledgerhand.invoices.values.amounts import show_amount
 
 ZERO = Decimal(0)
@@ -240,7 +240,7 @@ class TotalsSearch:
             and max(other.span.confidence for other in self._showing[total]) < CLEAR
             and not self._is_settled(total)
         ):
-            yield Doubt(f"The total, {show_amount(total)}, is hard to read.", "total")
+            yield Doubt(f"The total, {show_amount(total)}, {HARD_TO_READ}", "total")
 
     def _explains(self, best: _Reading, due: Figure) -> bool:
         """Whether the sum to pay differs from the total for a reason that the page gives."""
@@ -326,7 +326,11 @@ class TotalsSearch:
         )
 
     def _weight(self, size: Decimal, *roles: str) -> float:
-        return max((figure.weight for figure in self._showing.get(size, ()) if figure.role in roles), default=0)
+        best = 0.0
+        for figure in self._showing.get(size, ()):
+            if figure.weight > best and figure.role in roles:
+                best = figure.weight
+        return best
 
     def _witnesses(self, size: Decimal) -> int:
         return len({figure.line for figure in self._showing[size]})
