@@ -27,6 +27,7 @@ def main() -> None:
     application = QApplication([])
     application.setFont(QFont(["Segoe UI", "Inter"], 9))
     window = open_window(application)
+    window.showNormal()
     window.resize(1366, 768)
     page = window.open_demo()
 
@@ -60,6 +61,7 @@ def main() -> None:
     window.theme_chosen.emit("light")
     save_dialog("undo", page.bar.undo_button.click)
     save_dialog("controls", page.show_controls)
+    save_dialog("settings", window.show_settings)
     page.show_assistant.trigger()
     page.review.engine.configure(model=ScriptedModel(*CONVERSATION))
     page.assistant.send("What is left to do? Note it for my colleague.")
@@ -72,6 +74,6 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as home:
+    with tempfile.TemporaryDirectory(prefix="Ledgerhand-") as home:
         os.environ["LEDGERHAND_HOME"] = home
         main()

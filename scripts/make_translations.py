@@ -1,4 +1,4 @@
-"""Compile resources/ledgerhand_resources/translations/wording.toml to Qt's files, and list what it lacks."""
+"""Compile the wording in resources/ledgerhand_resources/translations to Qt's files, and list what it lacks."""
 
 import ast
 import subprocess
@@ -11,6 +11,7 @@ from xml.sax.saxutils import escape
 
 from ledgerhand.invoices import FIELDS
 from ledgerhand.ledger import ROLES
+from ledgerhand_desktop.bridge.sentences import patterns
 
 ROOT = Path(__file__).parents[1]
 FOLDER = ROOT / "resources" / "ledgerhand_resources" / "translations"
@@ -25,11 +26,16 @@ def texts() -> Iterator[str]:
             if isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and node.func.id in _TEXT_ARGUMENTS:
                 arguments = node.args[_TEXT_ARGUMENTS[node.func.id]]
                 yield from (str(argument.value) for argument in arguments if isinstance(argument, ast.Constant))
-    yield from (*(field.label for field in FIELDS.values()), *ROLES.values())
+    yield from (
+        *(field.label for field in FIELDS.values()),
+        *ROLES.values(),
+        *patterns()["sentences"],
+        *patterns()["phrases"],
+    )
 
 
 def wording() -> dict[str, list[str]]:
-    return tomllib.loads((FOLDER / "wording.toml").read_text("utf-8"))
+    return tomllib.loads((FOLDER / "wording.toml").read_text("utf-8")) | patterns()["sentences"] | patterns()["phrases"]
 
 
 if __name__ == "__main__":

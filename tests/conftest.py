@@ -1,4 +1,7 @@
+import ctypes
 import os
+import runpy
+import sys
 import threading
 from pathlib import Path
 
@@ -7,6 +10,10 @@ import pytest
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 if "WINDIR" in os.environ:  # Off screen, Qt does not look for Windows' fonts by itself.
     os.environ.setdefault("QT_QPA_FONTDIR", str(Path(os.environ["WINDIR"], "Fonts")))
+if sys.platform == "win32" and hasattr(ctypes.cdll.ntdll, "wine_get_version"):
+    WINE = Path(__file__).with_name("wine")
+    os.environ["PYTHONPATH"] = str(WINE)
+    runpy.run_path(str(WINE / "sitecustomize.py"))
 
 
 @pytest.fixture(autouse=True)

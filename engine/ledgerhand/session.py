@@ -13,6 +13,7 @@ from ledgerhand.changes import ApproveChange, Backend, Gate, Limits, Proposal, R
 from ledgerhand.errors import Refused
 from ledgerhand.job import Job
 from ledgerhand.models.choice import ModelChoice
+from ledgerhand.models.policy import current_policy
 from ledgerhand.storage import default_home, project_home
 from ledgerhand.ui import UI
 
@@ -243,6 +244,8 @@ class Session:
         """
         from ledgerhand.agent.spending import Metered
 
+        if not current_policy().allows_assistant:
+            raise Refused("The assistant is switched off by whoever manages this PC.")
         with self._job() as job:
             model = Metered(self.model, self.limits)
             return self.assistant.send(text, attachments, output_type, model, self._context(job, model))
@@ -339,7 +342,7 @@ class Session:
 
         extras = extra_columns(self._books.plan(book, [], job, sheet).layout, wished) if book else {}
         model = model or Metered(self.model, self.limits)
-        return read_again(readings, extras, bool(wished) or when == "always", model, job, self.home / "cache")
+        return read_again(readings, extras, bool(wished) or when == "always", model, job, self.home)
 
     def _context(self, job: Job, model: Model | None = None) -> Context:
         from ledgerhand.tools import Context

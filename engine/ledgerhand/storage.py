@@ -2,10 +2,13 @@
 
 import json
 import os
+import sys
 from pathlib import Path
 from typing import Any
 
 from ledgerhand.errors import UnreadableFile
+
+_LONG_PATH = 220  # characters, with room for the names of a draft and a lock beside the file
 
 
 def default_home() -> Path:
@@ -38,7 +41,13 @@ def write_whole(path: Path, data: bytes) -> None:
 
 
 def save_record(path: Path, version: int, record: dict[str, Any]) -> None:
-    write_whole(path, json.dumps({"version": version, **record}).encode())
+    """A list is encoded entry by entry, as no other thread runs during one call of the encoder."""
+    parts = (
+        f"{json.dumps(key)}: "
+        + (f"[{', '.join(json.dumps(e) for e in value)}]" if isinstance(value, list) else json.dumps(value))
+        for key, value in {"version": version, **record}.items()
+    )
+    write_whole(path, f"{{{', '.join(parts)}}}".encode())
 
 
 def load_record(path: Path, version: int) -> dict[str, Any] | None:
@@ -53,3 +62,12 @@ def load_record(path: Path, version: int) -> dict[str, Any] | None:
     if stored > version:
         raise UnreadableFile(f"{path} was saved by a newer Ledgerhand. Update Ledgerhand to use it.")
     return record
+
+
+def reachable(path: Path) -> Path:
+    """Unless it is set up otherwise, Windows opens a path of 260 characters or more only in this spelling."""
+    text = str(path)
+    if sys.platform != "win32" or len(text) < _LONG_PATH or text.startswith("\\\\?\\"):
+        return path
+    text = os.path.abspath(text)  # noqa: PTH100 - it also takes out ".."
+    return Path(f"\\\\?\\UNC{text[1:]}" if text.startswith("\\\\") else f"\\\\?\\{text}")

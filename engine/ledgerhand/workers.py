@@ -19,6 +19,7 @@ from ledgerhand.job import Job
 
 Result = TypeVar("Result")
 
+UNSEEN = getattr(subprocess, "CREATE_NO_WINDOW", 0)  # Else Windows flashes a console for each child.
 _FROZEN_FLAG = "--ledgerhand-worker"
 _BOOT = "import sys; sys.path[:] = sys.argv[1:]; from ledgerhand.workers import serve; serve()"
 _BEAT, _RETURNED, _RAISED, _ENDED = range(4)
@@ -89,7 +90,7 @@ class _Child:
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,
-                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+                creationflags=UNSEEN | getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0),
                 start_new_session=True,  # Ctrl+C is for the parent
             )
         except OSError as error:
@@ -147,6 +148,8 @@ def serve() -> None:
 
         for pipe in requests, replies:
             msvcrt.setmode(pipe.fileno(), os.O_BINARY)
+    else:
+        os.nice(5)  # The window comes first.
     nowhere = os.open(os.devnull, os.O_RDWR)
     for standard in 0, 1:  # what a library prints must not get among the replies
         os.dup2(nowhere, standard)

@@ -4,6 +4,7 @@ import io
 import random
 import threading
 from email.message import EmailMessage
+from pathlib import Path
 
 import docx
 import pypdfium2
@@ -16,6 +17,7 @@ from tests.invoices.test_reading import HEAD, SUMS, pdf
 from tests.made_up import made_up, scanned
 from tests.support import ScriptedUI
 
+SAMPLES = Path(__file__).with_name("samples")  # the same invoice, in formats that no library here writes
 PAPER = pdf([*HEAD, *SUMS])
 
 
@@ -57,6 +59,8 @@ ARRIVALS = {
     "plain.txt": lambda: "\r\n".join((*HEAD, *SUMS)).replace("|", "\t").encode("utf-16"),
     "emoji.txt": lambda: "\n".join((*HEAD, *SUMS, "Thanks 👩\u200d🔧 ✅")).replace("|", "\t").encode(),
     "wrongly named.jpg": lambda: PAPER,
+    "outlook.msg": (SAMPLES / "mail.msg").read_bytes,
+    "turned.heic": (SAMPLES / "photo.heic").read_bytes,
     "turned.png": lambda: picture("PNG", 93),
 }
 
@@ -71,7 +75,7 @@ def test_it_is_read_and_shown(tmp_path, home, name):
         "2026-03-09",
         "120.00",
     ]
-    shown = render_page(reading.source, 1, 2, cache=home / "cache").convert("L")
+    shown = render_page(reading.source, 1, 2, home=home).convert("L")
     assert shown.crop([2 * edge for edge in reading.fields["total"].box]).getextrema()[0] < 128
 
 

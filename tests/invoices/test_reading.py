@@ -209,3 +209,18 @@ def test_a_suppliers_name_is_proven_only_where_it_is_legible(confidence, sure):
     words = tuple(Word(text, Box(50, 50 + 14 * at, 160, 60 + 14 * at), confidence) for at, text in enumerate(texts))
     supplier, doubts = Parties(Paper([Page(1, 595, 842, words, scanned=True)])).supplier()
     assert (supplier.value, supplier.sure, not doubts) == ("Umber Textil AG", sure, sure)
+
+
+def test_the_addressee_under_a_misread_return_address_is_not_taken_for_the_supplier():
+    lines = {
+        60: (450, "Nimbus Studio"),
+        132: (70, "Minbua Studio - Via dei Pini 61 . 43121 Parma"),
+        145: (70, "Willow Optics S.p.A."),
+        157: (70, "Via dei Pini 91"),
+        169: (70, "43121 Parma"),
+    }
+    words = tuple(
+        Word(text, Box(left, top, left + 5 * len(text), top + 9), 0.99) for top, (left, text) in lines.items()
+    )
+    supplier, doubts = Parties(Paper([Page(1, 595, 842, words, scanned=True)])).supplier()
+    assert doubts or supplier.value == "Nimbus Studio"

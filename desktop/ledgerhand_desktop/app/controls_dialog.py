@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QFileDialog, QLineEdit, QPlainTextEdit, QWidget
 
 from ledgerhand.agent.memory import Memory
+from ledgerhand.models.policy import current_policy
 from ledgerhand_desktop.bridge.controls import Controls
 from ledgerhand_desktop.bridge.review import Review
 from ledgerhand_desktop.bridge.wording import tr
@@ -23,8 +24,10 @@ class ControlsDialog(Dialog):
         self.protect = _switch(tr("Never overwrite a formula"), now.protect_formulas)
         self.excel_first = _switch(tr("Read the workbook before any document"), now.excel_first)
         self.autonomous = _switch(tr("Write without asking (deleting always asks)"), now.autonomous)
+        locked = current_policy().locked.get("second_reader")
         sent = {"never": tr("None"), "doubt": tr("Those in doubt"), "always": tr("All")}
-        self.second_reader = choice(sent, now.second_reader)
+        self.second_reader = choice(sent, locked or now.second_reader)
+        self.second_reader.setEnabled(not locked)
         self.budget = QDoubleSpinBox(prefix="$", maximum=9999, value=float(now.max_cost or 0))
         self.budget.setButtonSymbols(QDoubleSpinBox.ButtonSymbols.NoButtons)
         self.budget.setSpecialValueText(tr("No limit"))

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QFileDialog, QLineEdit, QListWidget, QPlainTextEdi
 from ledgerhand.errors import LedgerhandError
 from ledgerhand_desktop.bridge.pages import Pages
 from ledgerhand_desktop.bridge.review import Review
+from ledgerhand_desktop.bridge.sentences import said
 from ledgerhand_desktop.bridge.wording import engine_word, money_text, time_text, tr, typed_value, value_text
 from ledgerhand_desktop.widgets.dialog import Dialog, choice, form
 from ledgerhand_desktop.widgets.document_pane import DocumentPane
@@ -82,7 +83,7 @@ class SettingsDialog(Dialog):
         try:
             self._rules.append(Rule(self.rule_field.currentData(), *(part.text().strip() for part in self.rule_parts)))
         except LedgerhandError as error:
-            self.problem.say(str(error), Tone.BAD)
+            self.problem.say(said(error), Tone.BAD)
             return False
         for part in self.rule_parts:
             part.clear()
@@ -122,7 +123,7 @@ class SettingsDialog(Dialog):
                 rules=tuple(self._rules),
             )
         except LedgerhandError as error:
-            self.problem.say(str(error), Tone.BAD)
+            self.problem.say(said(error), Tone.BAD)
             return
         review = self._review
         review.engine.call(
@@ -144,7 +145,7 @@ class HistoryDialog(Dialog):
         self.tree.setHeaderLabels([tr("When"), tr("Change"), ""])
         for receipt in self._receipts:
             self.tree.addTopLevelItem(
-                QTreeWidgetItem([time_text(receipt.time), receipt.label, tr("undone") if receipt.undone else ""])
+                QTreeWidgetItem([time_text(receipt.time), said(receipt.label), tr("undone") if receipt.undone else ""])
             )
         self.tree.setColumnWidth(0, 11 * self.fontMetrics().height())
         self.tree.setColumnWidth(1, 24 * self.fontMetrics().height())

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFileDialog, QMenu, QStackedWidget, QToolButton, Q
 
 from ledgerhand_desktop.app.ledger_dialogs import HistoryDialog, SettingsDialog
 from ledgerhand_desktop.bridge.review import Review
+from ledgerhand_desktop.bridge.sentences import said
 from ledgerhand_desktop.bridge.wording import tr
 from ledgerhand_desktop.widgets.parts import Button, EmptyState, ToolButton, action, caption, on_surface
 from ledgerhand_desktop.widgets.questions import columns_dialog
@@ -57,7 +58,7 @@ class LedgerPane(QStackedWidget):
         else:
             self._empty.say(
                 tr("Which workbook takes the invoices?"),
-                str(review.problem or tr("Drop your own ledger here, or start a new one.")),
+                said(review.problem or tr("Drop your own ledger here, or start a new one.")),
             )
         self._name.defaultAction().setText(caption(book.name) if book else tr("Workbook"))
         if (

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from ledgerhand.job import Job
 from ledgerhand.models import PROVIDERS, ModelSettings
 from ledgerhand.models.checking import Step, check
+from ledgerhand.models.policy import current_policy
 from ledgerhand.models.sign_in import SignIn
 from ledgerhand.storage import default_home
 from ledgerhand_desktop.bridge.wording import engine_word, tr
@@ -32,7 +33,12 @@ class ModelDialog(Dialog):
         )
         super().__init__(parent, tr("Model"), text, width=40)
         self._home = default_home()
-        self._stored = stored = ModelSettings.stored(self._home)
+        self._locked, preset = current_policy()
+        stored = ModelSettings.stored(self._home)
+        managed: dict[str, Any] = {**({} if stored.provider else preset), **self._locked}
+        self._stored = stored = replace(
+            stored, **{name: value for name, value in managed.items() if name != "assistant"}
+        )
         self._job = job = Job()
         self._worker = Worker(self, interrupt=job.stop)
         self.provider = choice(
@@ -67,7 +73,7 @@ class ModelDialog(Dialog):
             (tr("Effort"), self.effort),
         )
         self.test_button = Button("", self._test)
-        extra = self.test_button, Button(tr("Sign out"), self._sign_out)
+        self._extra = extra = self.test_button, Button(tr("Sign out"), self._sign_out)
         self.lay_out(
             self._form,
             yes=tr("Save"),
@@ -77,6 +83,10 @@ class ModelDialog(Dialog):
         self.provider.currentIndexChanged.connect(self._on_provider)
         self.finished.connect(self._worker.close)
         self._show_rows()
+        for name, widget in {"provider": self.provider, **self.lines}.items():
+            widget.setEnabled(name not in self._locked)
+        if self._locked:
+            self.notice.say(tr("Some of this is set by whoever manages this PC."), Tone.MUTED)
 
     def _chosen(self) -> ModelSettings:
         typed: dict[str, Any] = {name: line.text().strip() for name, line in self.lines.items()}
@@ -84,14 +94,16 @@ class ModelDialog(Dialog):
 
     def _on_provider(self) -> None:
         """One provider's key must not go to the address of the one before."""
-        for line in self.lines.values():
-            line.clear()
+        for name, line in self.lines.items():
+            line.setText(self._locked.get(name, ""))
         self._show_rows()
 
     def _show_rows(self) -> None:
         provider = self.provider.currentData()
         for name, line in self.lines.items():
             self._form.setRowVisible(line, bool(provider) and _ONLY_FOR.get(name, provider) == provider)
+        for button in self._extra:
+            button.setVisible(bool(provider))
         self._form.setRowVisible(self.effort, bool(provider))
         self.test_button.setText(tr("Sign in with your Windows account") if provider == "foundry" else tr("Test"))
 

@@ -19,6 +19,7 @@ from ledgerhand_desktop.app.ledger_pane import LedgerPane
 from ledgerhand_desktop.bridge.items import Group, Item
 from ledgerhand_desktop.bridge.pages import Pages
 from ledgerhand_desktop.bridge.review import Review
+from ledgerhand_desktop.bridge.sentences import said
 from ledgerhand_desktop.bridge.wording import plural, totals_text, tr
 from ledgerhand_desktop.widgets.agent_panel import AgentPanel, cost_text
 from ledgerhand_desktop.widgets.document_pane import DocumentPane
@@ -68,6 +69,8 @@ class ProjectPage(QWidget):
             ToolButton("assistant", self.show_assistant, with_text=True),
         )
         self.bar = BookingBar(review, book, undo, action(self, tr("Stop"), self.stop, "Esc"), *tools)
+        self.addAction(self.bar.earlier_action)
+        self.bar.history_wanted.connect(self.ledger.show_history)
         across, down = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
         invoice = splitter(across, (self.document, 620, 1), (self.fields, 380, 0))
         self.panes = splitter(
@@ -121,6 +124,7 @@ class ProjectPage(QWidget):
             lambda: None if self.fields.focus_doubt() else self.fields.focus_field("supplier")
         )
         self.fields.pointed.connect(self.document.point_at)
+        self.fields.lines.chosen.connect(self.document.point_at_line)
         self.fields.finished.connect(self._next_doubt)
         self.fields.twin_wanted.connect(self._compare)
         self.document.picked.connect(self.fields.fill)
@@ -165,7 +169,7 @@ class ProjectPage(QWidget):
                 self.fields.focus_doubt()
         if review.problem is not self._problem:
             self._problem = review.problem
-            shown = review.problem and review.workbook and str(review.problem)
+            shown = review.problem and review.workbook and said(review.problem)
             if shown or self.notice.tone is Tone.DOUBT:
                 self.say(shown or "", Tone.DOUBT, (tr("Try again"), review.refresh))
 
@@ -259,9 +263,9 @@ class ProjectPage(QWidget):
         if isinstance(error, Stopped):
             self.say(tr("Stopped. Nothing more was written."))
         elif isinstance(error, FileBusy) and self.review.batch and self.review.batch.proposal:
-            self.say(str(error), Tone.BAD, (tr("Book once it is free"), wait))
+            self.say(said(error), Tone.BAD, (tr("Book once it is free"), wait))
         else:
-            self.say(str(error), Tone.BAD)
+            self.say(said(error), Tone.BAD)
 
     def _on_booked(self, batch: Batch) -> None:
         assert batch.tie_out
@@ -276,7 +280,7 @@ class ProjectPage(QWidget):
         )
 
     def _on_reversed(self, receipt: Receipt) -> None:
-        self.say(tr("{label}: done.", label=receipt.label), Tone.GOOD)
+        self.say(tr("{label}: done.", label=said(receipt.label)), Tone.GOOD)
 
 
 def _place_of(item: Item | None) -> tuple[str, int] | None:

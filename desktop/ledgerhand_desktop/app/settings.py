@@ -9,6 +9,8 @@ from PySide6.QtWidgets import QWidget
 
 from ledgerhand.storage import default_home
 from ledgerhand_desktop.app.language import LANGUAGES
+from ledgerhand_desktop.app.scripts_box import ScriptsBox
+from ledgerhand_desktop.app.storage_box import StorageBox
 from ledgerhand_desktop.bridge.wording import tr
 from ledgerhand_desktop.widgets.dialog import Dialog, choice, form
 from ledgerhand_desktop.widgets.parts import Label, row
@@ -19,7 +21,7 @@ if TYPE_CHECKING:
 
 class AppSettings(Dialog):
     def __init__(self, window: MainWindow) -> None:
-        super().__init__(window, tr("Settings"), width=38)
+        super().__init__(window, tr("Settings"), width=42)
         self._window, preferences = window, window.preferences
         self.theme = choice(
             {"system": tr("As Windows is set"), "light": tr("Light"), "dark": tr("Dark")}, preferences.theme
@@ -31,19 +33,21 @@ class AppSettings(Dialog):
             "builtin": tr("Never through Excel"),
         }
         self.backend = choice(backends, preferences.backend)
+        self.scripts, self.storage = ScriptsBox(default_home()), StorageBox(default_home())
         general = form(
             (tr("Theme"), self.theme),
             (tr("Language, from the next start"), self.language),
             (tr("Write workbooks"), self.backend),
-            (tr("Backups and settings"), Label(str(default_home()), wrap=True)),
+            (tr("Languages of scans"), self.scripts),
+            (tr("Storage"), self.storage),
         )
-        self.lay_out(general, yes=tr("Save"))
-        self.accepted.connect(self._save)
+        self.lay_out(general, yes=tr("Save"), run=lambda: self.accept_after(self._save))
 
     def _save(self) -> None:
         window, preferences = self._window, self._window.preferences
         preferences.theme, preferences.backend = self.theme.currentData(), self.backend.currentData()
         preferences.language = self.language.currentData()
+        self.scripts.save()
         window.save_preferences()
         window.theme_chosen.emit(preferences.theme)
         if window.project:

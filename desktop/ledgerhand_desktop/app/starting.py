@@ -14,7 +14,9 @@ from pathlib import Path
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
+from ledgerhand.errors import LedgerhandError
 from ledgerhand.storage import default_home
+from ledgerhand_desktop.app.preferences import Preferences
 from ledgerhand_desktop.app.theme import Theme
 from ledgerhand_desktop.app.window import MainWindow
 
@@ -37,20 +39,23 @@ def main(arguments: Sequence[str] | None = None) -> int:
                 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
         _keep_a_log()
         application = QApplication(sys.argv[:1])
+        path = None if options.demo else options.folder.absolute() if options.folder else _last_project()
+        if path and _is_open_elsewhere(path):
+            return 0
         window = open_window(application)
         if options.self_test:
             from ledgerhand_desktop.app.self_test import self_test
 
             return self_test(window)
         application.processEvents()
-        _open_first(window, options.folder, options.demo)
+        _open_first(window, path, options.demo)
         return application.exec()
 
 
 def keep_responsive() -> None:
     """For the whole process, so only the app does it, and never a widget in somebody's host."""
     sys.setswitchinterval(0.00005)  # how long the engine's thread may keep the window's waiting for its turn
-    gc.set_threshold(20_000, 2, 500)  # A full collection stops every thread, for a second with a large ledger.
+    gc.set_threshold(5000, 1, 5000)  # A full collection stops every thread, for a second with a large ledger.
 
 
 def open_window(application: QApplication) -> MainWindow:
@@ -64,14 +69,26 @@ def open_window(application: QApplication) -> MainWindow:
     return window
 
 
+def _last_project() -> Path | None:
+    with suppress(LedgerhandError):  # The window says what is wrong.
+        preferences = Preferences.load()
+        return Path(preferences.recent[0]) if preferences.reopen else None
+    return None
+
+
+def _is_open_elsewhere(path: Path) -> bool:
+    from ledgerhand_desktop.app.one_window import knock
+
+    return knock(path.parent if path.is_file() else path)
+
+
 def _open_first(window: MainWindow, path: Path | None, demo: bool) -> None:
-    last = Path(window.preferences.recent[0]) if window.preferences.reopen else None
     if demo:
         window.open_demo()
     elif path and path.is_file():
-        window.take([path.absolute()])
-    elif (folder := path or last) and folder.is_dir():
-        window.open_project(folder.absolute())
+        window.take([path])
+    elif path and path.is_dir():
+        window.open_project(path)
 
 
 def _keep_a_log() -> None:

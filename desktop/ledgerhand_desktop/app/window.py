@@ -22,6 +22,8 @@ from ledgerhand_desktop.widgets.parts import ToolButton, action
 if TYPE_CHECKING:
     from ledgerhand_desktop.app.project_page import ProjectPage
 
+_USUAL_SIZE = QSize(1440, 900)
+
 
 class MainWindow(QMainWindow):
     theme_chosen = Signal(str)
@@ -47,15 +49,35 @@ class MainWindow(QMainWindow):
         self.setCentralWidget(self._stack)
         self.setAcceptDrops(True)
         self._add_menus()
-        self.resize(self.screen().availableSize().boundedTo(QSize(1440, 900)))
+        room = self.screen().availableSize()
+        self.resize((room * 0.9).boundedTo(_USUAL_SIZE))
+        if room.height() < _USUAL_SIZE.height():
+            self.setWindowState(Qt.WindowState.WindowMaximized)
         self.restoreGeometry(QByteArray.fromHex(self.preferences.geometry.encode()))
         self._show_welcome()
 
-    def open_project(self, folder: Path) -> ProjectPage:
+    def open_project(self, folder: Path) -> ProjectPage | None:
+        """None where another window has it, which then comes forward."""
+        from ledgerhand_desktop.app.one_window import knock
+
+        if self.project and self.project.review.folder == folder:
+            return self.project
+        return None if knock(folder) else self._enter(folder)
+
+    def come_forward(self) -> None:
+        self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
+        self.raise_()
+        self.activateWindow()
+
+    def _enter(self, folder: Path) -> ProjectPage:
+        from ledgerhand_desktop.app.one_window import Door
         from ledgerhand_desktop.app.project_page import ProjectPage
 
         self._leave_project()
         self.project = project = ProjectPage(folder)
+        self._door = Door(project)
+        self._door.open_for(folder)
+        self._door.knocked.connect(self.come_forward)
         project.review.engine.configure(backend=self.preferences.backend, window=int(self.winId()))
         project.assistant.head.addWidget(
             ToolButton("settings", action(project.assistant, tr("Model"), self.show_model))
@@ -73,7 +95,7 @@ class MainWindow(QMainWindow):
         from ledgerhand_desktop.app.demo import INBOX, new_demo
 
         folder = new_demo(default_home() / "demos")
-        project = self.open_project(folder)
+        project = self._enter(folder)
         project.add([folder / INBOX])
         return project
 
@@ -82,7 +104,8 @@ class MainWindow(QMainWindow):
         from ledgerhand_desktop.bridge.review import WORKBOOKS
 
         first = next((path for path in paths if path.suffix.lower() in WORKBOOKS), paths[0])
-        (self.project or self.open_project(first if first.is_dir() else first.parent)).add(paths)
+        if project := self.project or self.open_project(first if first.is_dir() else first.parent):
+            project.add(paths)
 
     def save_preferences(self) -> None:
         if self._may_save:
@@ -151,14 +174,14 @@ class MainWindow(QMainWindow):
     def _open_workbook(self) -> None:
         from ledgerhand_desktop.app.ledger_pane import ask_for_workbook
 
-        if book := ask_for_workbook(self, self._documents()):
-            self.open_project(book.parent).review.choose_book(book)
+        if (book := ask_for_workbook(self, self._documents())) and (project := self.open_project(book.parent)):
+            project.review.choose_book(book)
 
     def _new_ledger(self) -> None:
         from ledgerhand_desktop.app.ledger_pane import ask_for_new_ledger
 
-        if book := ask_for_new_ledger(self, self._documents()):
-            self.open_project(book.parent).review.create_book(book)
+        if (book := ask_for_new_ledger(self, self._documents())) and (project := self.open_project(book.parent)):
+            project.review.create_book(book)
 
     def _open_folder(self) -> None:
         if name := QFileDialog.getExistingDirectory(self, tr("Open a folder"), str(self._documents())):
@@ -174,6 +197,7 @@ class MainWindow(QMainWindow):
         if project := self.project:
             self.project, self.preferences.assistant = None, project.show_assistant.isChecked()
             project.shut_down()
+            self._door.close()
             self._stack.removeWidget(project)
             project.deleteLater()
 

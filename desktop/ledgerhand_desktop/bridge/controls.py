@@ -3,9 +3,10 @@
 from dataclasses import asdict, dataclass
 from decimal import Decimal
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from ledgerhand.models import ModelSettings
+from ledgerhand.models.policy import current_policy
 from ledgerhand.storage import load_record, save_record
 from ledgerhand_desktop.bridge.engine import Engine
 
@@ -26,7 +27,8 @@ class Controls:
 
     @classmethod
     def load(cls, store: Path) -> "Controls":
-        return cls(**load_record(store / "controls.json", _VERSION) or {})
+        preset: dict[str, Any] = {"second_reader": current_policy().preset.get("second_reader", cls.second_reader)}
+        return cls(**load_record(store / "controls.json", _VERSION) or preset)
 
     def save(self, store: Path) -> None:
         save_record(store / "controls.json", _VERSION, asdict(self))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from ledgerhand_desktop.bridge.wording import tr
@@ -39,11 +40,11 @@ class Item:
     def key(self) -> object:
         return (self.booked.receipt_id, self.booked.indexes) if self.booked else self.reading.key
 
-    @property
+    @cached_property
     def doubts(self) -> tuple[Doubt, ...]:
         return () if self.booked else tuple(dict.fromkeys((*self.reading.doubts, *self._ledger_doubts())))
 
-    @property
+    @cached_property
     def group(self) -> Group:
         if self.booked or self.left_out:
             return Group.BOOKED if self.booked else Group.LEFT_OUT

@@ -34,7 +34,7 @@ class Pages(QObject):
     def __init__(self, home: Path, parent: QObject) -> None:
         super().__init__(parent)
         self.passwords: dict[Source, str] = {}  # never stored
-        self._cache = home / "cache"
+        self._home = home
         self._sizes: dict[PageId, QSizeF] = {}
         self._picture = lru_cache(maxsize=4)(self._render)
         self._worker = Worker(self)
@@ -51,7 +51,7 @@ class Pages(QObject):
         def read() -> tuple[Word, ...]:
             from ledgerhand.documents import page_words
 
-            return page_words(page.source, page.number, self._cache, self.passwords.get(page.source)).words
+            return page_words(page.source, page.number, self._home, self.passwords.get(page.source)).words
 
         self._worker.submit(read, done, failed, topic="words")
 
@@ -65,7 +65,7 @@ class Pages(QObject):
         scale = width / _A4_WIDTH
         if known:
             scale = min(width / known.width(), (_MOST_PIXELS / (known.width() * known.height())) ** 0.5)
-        drawn = render_page(page.source, page.number, scale, self.passwords.get(page.source), self._cache)
+        drawn = render_page(page.source, page.number, scale, self.passwords.get(page.source), self._home)
         size = self._sizes.setdefault(page, QSizeF(drawn.width / scale, drawn.height / scale))
         if not known and abs(drawn.width - width) > 2:
             return self._render(page, width)

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from ledgerhand import Session
     from ledgerhand.changes import Receipt
     from ledgerhand.invoices import Doubt, Reading
-    from ledgerhand.ledger import Batch, Booked
+    from ledgerhand.ledger import Batch, Booked, Entry
     from ledgerhand.workbook import Workbook
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".xlsb", ".ods")
@@ -63,6 +63,7 @@ class Review(QObject):
         self.booked: Sequence[Booked] = ()
         self.readings: dict[object, Reading] = {}
         self.left_out: set[object] = set()
+        self._items: dict[int, Item] = {}
         self._asked = self._answered = 0  # plans
         self._loaded = False
         self._untouched: set[object] = set()  # readings that a later one may replace
@@ -83,11 +84,11 @@ class Review(QObject):
 
     @property
     def items(self) -> list[Item]:
-        entries = {entry.reading.key: entry for entry in self.batch.entries} if self.batch else {}
+        entries: dict[object, Entry] = {entry.reading.key: entry for entry in self.batch.entries} if self.batch else {}
         waiting = [
-            Item(reading, entries.get(reading.key), left_out=key in self.left_out)
-            for key, reading in self.readings.items()
+            self._item(reading, entries.get(key), key in self.left_out) for key, reading in self.readings.items()
         ]
+        self._items = {id(item.reading): item for item in waiting}
         return [*waiting, *(Item(booked.reading, booked=booked) for booked in reversed(self.booked))]
 
     @property
@@ -222,6 +223,12 @@ class Review(QObject):
             self._saving.stop()
             self._saver_work()()
 
+    def _item(self, reading: Reading, entry: Entry | None, left_out: bool) -> Item:
+        """The same one while nothing about it changes, as it remembers its doubts."""
+        known = self._items.get(id(reading))
+        is_same = known and known.entry is entry and known.left_out == left_out
+        return known if known and is_same else Item(reading, entry, left_out=left_out)
+
     def _obey(self, controls: Controls) -> None:
         earlier, self.controls = self.controls, controls
         controls.apply(self.engine)
@@ -355,7 +362,7 @@ class Review(QObject):
         for entry in batch.entries:
             if entry.outcome == "booked":
                 self.readings.pop(entry.reading.key, None)
-        self.batch = None
+        self.workbook, self.batch = batch.proposal.result.after if batch.proposal else self.workbook, None
         self.refresh()
         self.was_booked.emit(batch)
 

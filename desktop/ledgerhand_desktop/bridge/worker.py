@@ -8,13 +8,14 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QCoreApplication, QObject, Qt, QThread, Signal
+from PySide6.QtCore import QCoreApplication, QObject, Qt, QThread, QTimer, Signal
 
 from ledgerhand.errors import LedgerhandError, Stopped
 from ledgerhand_desktop.bridge.wording import tr
 
 Result = TypeVar("Result")
 Failed = Callable[[LedgerhandError], object]
+_MOST_YIELDED = 0.15  # seconds
 log = logging.getLogger(__name__)
 
 
@@ -49,6 +50,7 @@ class _Thread(QThread):
         self._lock = threading.Lock()
         self._waiting: deque[_Task] = deque()
         self._working = False
+        self.drawn = threading.Event()
 
     def add(self, task: _Task) -> None:
         with self._lock:
@@ -72,11 +74,18 @@ class _Thread(QThread):
                 if not self._waiting:
                     self._working = False
                     return
-                task = self._waiting.popleft()
-            self.finished_task.emit(task.run())
+            # Beside a busy Python thread, drawing takes ten times as long. So the window goes first.
+            self.drawn.wait(_MOST_YIELDED)
+            with self._lock:
+                task = self._waiting.popleft() if self._waiting else None
+            if task:
+                report = task.run()
+                self.drawn.clear()
+                self.finished_task.emit(report)
 
     def end(self) -> None:
         self.take()
+        self.drawn.set()
         self._interrupt()
         while not self.wait(50):
             self._interrupt()
@@ -92,6 +101,8 @@ class Worker(QObject):
         self._unfinished = 0
         self._closed = False
         self._thread = _Thread(interrupt)
+        self._drawing = QTimer(self, singleShot=True, interval=1)  # It fires after the paint events that are due.
+        self._drawing.timeout.connect(self._thread.drawn.set)
         self._thread.posted.connect(self._call, Qt.ConnectionType.QueuedConnection)
         self._thread.finished_task.connect(self._report, Qt.ConnectionType.QueuedConnection)
         self.destroyed.connect(self._thread.end)
@@ -109,6 +120,7 @@ class Worker(QObject):
         if self._closed:
             return
         self._unfinished += 1 - (len(self._thread.take(topic)) if topic else 0)
+        self._let_the_window_draw()
         self._thread.add(_Task(work, done, failed, topic))
         self.busy_changed.emit()
 
@@ -132,3 +144,8 @@ class Worker(QObject):
         self._unfinished -= 1
         self._call(call)
         self._call(self.busy_changed.emit)
+        self._call(self._let_the_window_draw)
+
+    def _let_the_window_draw(self) -> None:
+        self._thread.drawn.clear()
+        self._drawing.start()

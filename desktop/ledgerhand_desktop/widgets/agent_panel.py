@@ -17,6 +17,7 @@ from ledgerhand.errors import LedgerhandError
 from ledgerhand.models.messages import ModelUsed, Retrying, TextArrived, Usage
 from ledgerhand.ui import Event
 from ledgerhand_desktop.bridge.engine import Engine
+from ledgerhand_desktop.bridge.sentences import said
 from ledgerhand_desktop.bridge.wording import count_text, number_text, time_text, tr
 from ledgerhand_desktop.widgets.look import Tone
 from ledgerhand_desktop.widgets.parts import (
@@ -173,7 +174,7 @@ class AgentPanel(QWidget):
     def _on_finished(self, result: RunResult) -> None:
         self._set_running(False)
         if result.status != "completed":
-            self._note(result.text, Tone.MUTED if result.status == "stopped" else Tone.BAD)
+            self._note(said(result.text), Tone.MUTED if result.status == "stopped" else Tone.BAD)
         self.finished.emit(result)
 
     def _on_failed(self, error: LedgerhandError) -> None:

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QComboBox, QDialog, QFormLayout, QLineEdit, QWidget
 
 from ledgerhand.errors import LedgerhandError
 from ledgerhand.ui import Declined
+from ledgerhand_desktop.bridge.sentences import said
 from ledgerhand_desktop.bridge.wording import tr
 from ledgerhand_desktop.widgets.look import Tone
 from ledgerhand_desktop.widgets.parts import STRETCH, Button, Callout, Label, Part, column, row
@@ -23,6 +24,13 @@ class Dialog(QDialog):
         self.notice = Callout()
         self.reason: QLineEdit | None = None
         self.setMinimumWidth(width * self.fontMetrics().height())
+
+    def event(self, event: QEvent) -> bool:
+        """It grows with what arrives later, as wrapped text would else be squeezed."""
+        handled = super().event(event)
+        if event.type() == QEvent.Type.LayoutRequest and self.isVisible():
+            self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))
+        return handled
 
     def refusal(self) -> object:
         """The answer to the engine's question where the dialog is turned down."""
@@ -41,7 +49,7 @@ class Dialog(QDialog):
         try:
             save()
         except (LedgerhandError, OSError) as error:
-            self.notice.say(str(error), Tone.BAD)
+            self.notice.say(said(error), Tone.BAD)
         else:
             self.accept()
 

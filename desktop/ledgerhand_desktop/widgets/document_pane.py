@@ -11,6 +11,7 @@ from ledgerhand.documents.model import Box, Word
 from ledgerhand.errors import LedgerhandError
 from ledgerhand_desktop.bridge import picking
 from ledgerhand_desktop.bridge.pages import PageId, Pages, Picture
+from ledgerhand_desktop.bridge.sentences import said
 from ledgerhand_desktop.bridge.wording import engine_word, tr
 from ledgerhand_desktop.widgets.page_view import Mark, PageView
 from ledgerhand_desktop.widgets.parts import (
@@ -27,7 +28,7 @@ from ledgerhand_desktop.widgets.parts import (
 )
 
 if TYPE_CHECKING:
-    from ledgerhand.invoices import Reading
+    from ledgerhand.invoices.model import Line, Reading
 
 _SHARPEN_MS = 90
 
@@ -96,6 +97,13 @@ class DocumentPane(QWidget):
         self._mark()
         self.view.scroll_to_chosen()
 
+    def point_at_line(self, line: Line) -> None:
+        self._field = ""
+        if line.page and line.page != self.page_number:
+            self._open(line.page)
+        self._mark(*[Mark(line.box, chosen=True)] if line.box else ())
+        self.view.scroll_to_chosen()
+
     def _open(self, number: int) -> None:
         reading = self._reading
         pages = reading.pages if reading else ()
@@ -110,7 +118,7 @@ class DocumentPane(QWidget):
                     tr("No invoice is chosen"), tr("Its page appears here, with each value marked where it was read.")
                 )
             elif reading.rejected:
-                self._say(tr("There is no page to show"), " ".join(doubt.reason for doubt in reading.doubts))
+                self._say(tr("There is no page to show"), " ".join(said(doubt.reason) for doubt in reading.doubts))
             else:
                 self._say(
                     tr("An electronic invoice"),
@@ -141,7 +149,7 @@ class DocumentPane(QWidget):
 
         def failed(error: LedgerhandError) -> None:
             if page == self._page:
-                self._say(tr("The page cannot be shown"), str(error))
+                self._say(tr("The page cannot be shown"), said(error))
 
         if page:
             self._pages.picture(page, self.view.wanted_width, drawn, failed)
@@ -159,14 +167,14 @@ class DocumentPane(QWidget):
         self._empty.say(title, text)
         self._stack.setCurrentWidget(self._empty)
 
-    def _mark(self) -> None:
+    def _mark(self, *others: Mark) -> None:
         from ledgerhand.invoices.model import FIELDS
 
         fields = self._reading.fields.items() if self._reading else ()
         marked = [(name, field.box) for name, field in fields if field.box and field.page == self.page_number]
         main = ("supplier", "number", "date", "net", "tax", "total", self._field, *self._doubted)
         self.view.show_marks(
-            [Mark(box, name in self._doubted, name == self._field) for name, box in marked if name in main]
+            [*others, *(Mark(box, name in self._doubted, name == self._field) for name, box in marked if name in main)]
         )
         can_pick = self._editable and self._field and FIELDS[self._field].printed
         self.view.pick_hint = tr("Use as: {field}", field=engine_word(FIELDS[self._field].label)) if can_pick else ""

@@ -5,16 +5,18 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
 from ledgerhand.errors import LedgerhandError
 from ledgerhand_desktop.bridge.items import Group, Item
 from ledgerhand_desktop.bridge.picking import Pick
 from ledgerhand_desktop.bridge.review import Review
-from ledgerhand_desktop.bridge.wording import engine_word, number_text, plural, tr, typed_value, value_text
+from ledgerhand_desktop.bridge.sentences import said
+from ledgerhand_desktop.bridge.wording import engine_word, plural, tr, typed_value, value_text
 from ledgerhand_desktop.widgets.field_row import FieldRow
 from ledgerhand_desktop.widgets.inbox import SIGNS
+from ledgerhand_desktop.widgets.line_items import LineItems
 from ledgerhand_desktop.widgets.look import Tone
 from ledgerhand_desktop.widgets.parts import (
     STRETCH,
@@ -31,7 +33,6 @@ from ledgerhand_desktop.widgets.parts import (
 )
 
 _ALWAYS = ("supplier", "number", "date", "currency", "net", "tax", "total")
-_MOST_LINES = 60
 
 
 class FieldsPane(QWidget):
@@ -51,10 +52,12 @@ class FieldsPane(QWidget):
         self._twin = Button(tr("Compare"), self.twin_wanted.emit, flat=True)
         self._verdict.buttons.addWidget(self._twin)
         self._form = column(spacing=4)
-        self._more = Button("", self._toggle, flat=True)
-        self._lines = Label(muted=True, wrap=True, scale=0.92)
+        self.more_button = Button("", self._toggle, flat=True)
+        self.lines = LineItems()
         self._body = panel(
-            column(self._verdict, self._form, row(self._more, STRETCH), self._lines, STRETCH, margins=(14, 10, 12, 8))
+            column(
+                self._verdict, self._form, row(self.more_button, STRETCH), self.lines, STRETCH, margins=(14, 10, 12, 8)
+            )
         )
         self._scroll = QScrollArea(widgetResizable=True)
         self._scroll.setFrameShape(QFrame.Shape.NoFrame)
@@ -66,6 +69,7 @@ class FieldsPane(QWidget):
         head = pane_head(self._sign, 2, self._state, STRETCH, self.skip_button, self.accept_button)
         self.setLayout(column(head, Rule(), self._scroll, spacing=0))
         self.show_item(None)
+        review.changed.connect(self._build_ahead, Qt.ConnectionType.SingleShotConnection)
 
     def show_item(self, item: Item | None) -> None:
         is_other = not (item and self._item and item.key == self._item.key)
@@ -80,20 +84,16 @@ class FieldsPane(QWidget):
         self._sign.show_as(*SIGNS[item.group])
         for name in self.rows:
             self._show_field(item, name, is_other)
-        general = [doubt.reason for doubt in item.doubts if doubt.field not in self.rows]
+        general = [said(doubt.reason) for doubt in item.doubts if doubt.field not in self.rows]
         if item.booked:
             general = [tr("Booked in row {row} of {sheet}.", row=item.booked.rows[0], sheet=item.booked.sheet)]
         self._verdict.say(" ".join(general), Tone.DOUBT if item.group is Group.NEEDS_YOU else Tone.MUTED)
         self._twin.setVisible(bool(item.entry and item.doubts and (item.entry.twin or item.group is Group.DUPLICATE)))
-        self._more.setText(
-            tr("Show less")
-            if self._all
-            else plural(
-                len(item.reading.lines), "All values and {count} line item", "All values and {count} line items"
-            )
-        )
-        lines = item.reading.lines[:_MOST_LINES] if self._all else ()
-        self._lines.setText("\n".join(f"{number_text(line.amount)}   {line.description}" for line in lines))
+        lines = item.reading.lines
+        more = plural(len(lines), "All values and {count} line item", "All values and {count} line items")
+        self.more_button.setText(tr("Show less") if self._all else more if lines else tr("All values"))
+        self.more_button.setVisible(item.reading.rejected != "unreadable")
+        self.lines.show_lines(lines if self._all else ())
         if is_other:
             self._scroll.verticalScrollBar().setValue(0)
 
@@ -123,24 +123,31 @@ class FieldsPane(QWidget):
                 self._review.correct(self._item, name, picks)
                 self._show_field(self._item, name, True)
         except LedgerhandError as error:
-            self.rows[name].doubt.say(str(error), Tone.BAD)
+            self.rows[name].doubt.say(said(error), Tone.BAD)
             return False
         return True
 
-    def _build(self) -> None:
+    def _build(self, most: int | None = None) -> None:
         from ledgerhand.invoices import FIELDS
 
-        for name, kind in FIELDS.items() if not self.rows else ():
-            self.rows[name] = field = FieldRow(engine_word(kind.label))
+        for name in list(FIELDS)[len(self.rows) :][:most]:
+            self.rows[name] = field = FieldRow(engine_word(FIELDS[name].label))
             field.editor.focused.connect(partial(self.pointed.emit, name))
             field.editor.entered.connect(partial(self._on_enter, name))
             field.editor.left.connect(partial(self._take_typed, name))
             self._form.addWidget(field)
+            field.ensurePolished()
+        if len(self.rows) < len(FIELDS):
+            QTimer.singleShot(5, self, self._build_ahead)
+
+    def _build_ahead(self) -> None:
+        """Bit by bit, so that the first invoice does not hold the window up."""
+        self._build(most=1)
 
     def _show_field(self, item: Item, name: str, is_other: bool) -> None:
         field, widget = item.reading.fields.get(name), self.rows[name]
         suggestion = item.entry.coding.get(name) if item.entry else None
-        reasons = [doubt.reason for doubt in item.doubts if doubt.field == name]
+        reasons = [said(doubt.reason) for doubt in item.doubts if doubt.field == name]
         layout = self._review.batch and self._review.batch.layout
         has_column = bool(
             layout and (field or not item.booked) and any(not column.computed for column in layout.having(name))
@@ -159,11 +166,13 @@ class FieldsPane(QWidget):
         if reasons:
             sign = ("doubt", Tone.DOUBT, tr("In doubt"))
         elif field and not field.sure:
-            sign = ("info", Tone.MUTED, field.note or tr("Not proven"))
+            sign = ("info", Tone.MUTED, said(field.note) or tr("Not proven"))
         else:
             sign = ("check", Tone.GOOD, tr("Proven")) if text else ("", Tone.MUTED, "")
         note = suggestion.reason if suggestion and not (reasons or field) else ""
-        widget.show_state(sign, reasons, note.partition(", ")[2] or note, suggestion.choices if suggestion else ())
+        widget.show_state(
+            sign, reasons, said(note.partition(", ")[2] or note), suggestion.choices if suggestion else ()
+        )
 
     def _show_buttons(self, item: Item | None) -> None:
         group = item.group if item else None

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from PySide6.QtCore import (
-    QAbstractListModel,
     QItemSelectionModel,
     QModelIndex,
     QPersistentModelIndex,
     QRect,
     QSize,
+    QStringListModel,
     Qt,
     Signal,
 )
@@ -26,6 +26,7 @@ from PySide6.QtWidgets import (
 )
 
 from ledgerhand_desktop.bridge.items import Group, Item
+from ledgerhand_desktop.bridge.sentences import said
 from ledgerhand_desktop.bridge.wording import count_text, money_text, tr, value_text
 from ledgerhand_desktop.widgets.look import Tone, colour, icon_pixmap, scaled_font, tint
 from ledgerhand_desktop.widgets.parts import (
@@ -60,22 +61,26 @@ def _texts(item: Item) -> tuple[str, str, str]:
     reading, total = item.reading, item.reading.amount("total")
     party = reading.value("supplier")
     facts = " · ".join(filter(None, (value_text(reading.value(name)) for name in ("number", "date"))))
-    second = item.doubts[0].reason if item.group in (Group.NEEDS_YOU, Group.SET_ASIDE) else facts
+    second = said(item.doubts[0].reason) if item.group in (Group.NEEDS_YOU, Group.SET_ASIDE) else facts
     amount = "" if total is None else money_text(total, str(reading.value("currency") or ""))
     return str(party or reading.source.name), amount, second
 
 
-class _Model(QAbstractListModel):
+class _Model(QStringListModel):
+    """Qt keeps the count itself, as it asks for that once for every row that it lays out."""
+
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.rows: list[Item | Heading] = []
 
-    def rowCount(self, parent: Index | None = None) -> int:
-        return len(self.rows)
+    def show_rows(self, rows: list[Item | Heading]) -> None:
+        self.setStringList([])
+        self.rows = rows
+        self.setStringList([""] * len(rows))
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         selectable = index.isValid() and isinstance(self.rows[index.row()], Item)
-        return super().flags(index) if selectable else Qt.ItemFlag.NoItemFlags
+        return Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable if selectable else Qt.ItemFlag.NoItemFlags
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         entry = self.rows[index.row()]
@@ -185,11 +190,10 @@ class Inbox(QWidget):
         for item in items:
             if not words or all(word in _searchable(item) for word in words):
                 groups[item.group].append(item)
-        self._model.beginResetModel()
-        self._model.rows = []
+        rows: list[Item | Heading] = []
         for group, own in groups.items():
-            self._model.rows += [(group, len(own)), *own] if own else []
-        self._model.endResetModel()
+            rows += [(group, len(own)), *own] if own else []
+        self._model.show_rows(rows)
         self._stack.setCurrentIndex(bool(items))
         self.search.setVisible(bool(items))
         if not (current and self.choose(current.key)) and not self.choose_first():

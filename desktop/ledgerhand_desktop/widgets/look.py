@@ -41,7 +41,8 @@ def colour(palette: QPalette, tone: Tone) -> QColor:
         return QColor(_SIGNALS[tone][is_dark(palette)])
     if tone is Tone.ACCENT:
         return palette.color(QPalette.ColorGroup.Active, QPalette.ColorRole.Accent)
-    return palette.text().color() if tone is Tone.TEXT else tint(palette, Tone.TEXT, 0.68)
+    text = palette.color(QPalette.ColorGroup.Active, QPalette.ColorRole.Text)
+    return text if tone is Tone.TEXT else mix(palette.base().color(), text, 0.68)
 
 
 def tint(palette: QPalette, tone: Tone, share: float = 0.12) -> QColor:

@@ -67,7 +67,8 @@ class PageView(QGraphicsView):
         self.viewport().update()
 
     def scroll_to_chosen(self) -> None:
-        if chosen := next((mark for mark in self.marks if mark.chosen), None):
+        """Or else to what is in doubt."""
+        if chosen := max((m for m in self.marks if m.chosen or m.doubtful), key=lambda mark: mark.chosen, default=None):
             self.ensureVisible(_rect(chosen.box), 40, self.viewport().height() // 3)
 
     def zoom_to(self, zoom: float) -> None:

@@ -119,6 +119,8 @@ class Button(QPushButton):
         self.setAutoDefault(False)
         self.setDefault(primary)
         self.setFlat(flat)
+        if primary:
+            self.setFont(scaled_font(self.font(), bold=True))
         self.clicked.connect(lambda: run())  # noqa: PLW0108 - drops the signal's argument
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QLineEdit, QPlainTextEdit, QS
 
 from ledgerhand.ui import AskHuman, Event, Question, QuestionWithdrawn
 from ledgerhand_desktop.bridge.engine import Engine, OpenQuestion
+from ledgerhand_desktop.bridge.sentences import said
 from ledgerhand_desktop.bridge.wording import engine_word, tr
 from ledgerhand_desktop.widgets.dialog import Dialog, choice
 from ledgerhand_desktop.widgets.diff_view import DiffView
@@ -64,17 +65,19 @@ class Questions(QObject):
             return _file_approval(self._parent, question), lambda: True
         if isinstance(question, ChooseColumns):
             return columns_dialog(self._parent, question.layout)
-        dialog = Dialog(self._parent, tr("A question"), question.text)
+        dialog = Dialog(
+            self._parent, tr("A question"), question.text if isinstance(question, AskHuman) else said(question.text)
+        )
         if isinstance(question, ChooseSheet):
             sheets = choice({name: name for name in question.sheets}, None)
             dialog.lay_out(sheets, yes=tr("Use this sheet"))
             return dialog, sheets.currentData
         if isinstance(question, AskHuman):
-            said = made(
+            typing = made(
                 choice({text: text for text in question.choices}, None), editable=True, accessibleName=tr("Answer")
             )
-            dialog.lay_out(said, yes=tr("Answer"))
-            return dialog, said.currentText
+            dialog.lay_out(typing, yes=tr("Answer"))
+            return dialog, typing.currentText
         if isinstance(question, AskPassword):
             typed = made(QLineEdit(echoMode=QLineEdit.EchoMode.Password), accessibleName=tr("Password"))
             dialog.lay_out(typed, yes=tr("Open"), no=tr("Skip this file"))
@@ -91,7 +94,7 @@ def _approval(parent: QWidget, question: ApproveChange, by_assistant: bool) -> D
         if proposal.removes
         else tr("This is how {name} will look.", name=proposal.path.name)
     )
-    dialog = Dialog(parent, proposal.label, " ".join([*proposal.remarks, effect]), width=56)
+    dialog = Dialog(parent, said(proposal.label), " ".join([*map(said, proposal.remarks), effect]), width=56)
     view = WorkbookView()
     view.listing_action.setChecked(True)
     view.show_workbook(proposal.before, proposal.result)

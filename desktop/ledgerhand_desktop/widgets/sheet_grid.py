@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+import time
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QRect, Qt, Signal
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
+from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QPersistentModelIndex, Qt, QTimer, Signal
+from PySide6.QtGui import QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QFrame, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView, QWidget
 
 from ledgerhand_desktop.bridge.wording import tr
-from ledgerhand_desktop.widgets.look import Tone, colour, is_dark, mix, scaled_font, tint
+from ledgerhand_desktop.widgets.cell_picture import CellLook, cell_picture, shown
 from ledgerhand_desktop.widgets.parts import tooltip
 
 if TYPE_CHECKING:
@@ -19,10 +20,9 @@ if TYPE_CHECKING:
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 _SPARE_ROWS, _FEWEST_COLUMNS, _TITLE_ROWS, _MOST_MARKED = 3, 12, 12, 2000
-
-
-def shown(cell: Cell) -> str:
-    return tr("Excel will calculate this") if cell.pending else cell.text
+_WIDEST = 3000  # pixels of a merged cell that are drawn
+_MOST_PICTURES, _FRAME_SECONDS = 6000, 0.015
+_CHANGES_OF_LOOK = (QEvent.Type.PaletteChange, QEvent.Type.FontChange)
 
 
 class SheetModel(QAbstractTableModel):
@@ -32,6 +32,7 @@ class SheetModel(QAbstractTableModel):
         self.new_rows: set[int] = set()
         self.changes: dict[tuple[int, int], CellChange] = {}
         self._size = 0, 0
+        self._headers: dict[int, str] = {}
         self.cell = lru_cache(maxsize=8192)(self._read)
 
     def show_sheet(self, sheet: Sheet | None, result: Result | None) -> None:
@@ -43,6 +44,7 @@ class SheetModel(QAbstractTableModel):
         changes = (change for change in (*result.cells, *result.moved) if change.sheet == name) if result else ()
         self.changes = {(change.row, change.column): change for change in changes if change.row not in self.new_rows}
         self._size = (sheet.last_row + _SPARE_ROWS, max(sheet.last_column + 1, _FEWEST_COLUMNS)) if sheet else (0, 0)
+        self._headers = _headers_of(sheet) if sheet else {}
         self.endResetModel()
 
     def rowCount(self, parent: Index | None = None) -> int:
@@ -52,14 +54,12 @@ class SheetModel(QAbstractTableModel):
         return self._size[1]
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
-        from ledgerhand.workbook import column_letters
-
-        if role == Role.TextAlignmentRole:
-            return Qt.AlignmentFlag.AlignCenter
         if role != Role.DisplayRole:
             return None
+        from ledgerhand.workbook import column_letters
+
         if orientation is Qt.Orientation.Horizontal:
-            return column_letters(section + 1)
+            return f"{column_letters(section + 1)}  {self._headers.get(section + 1, '')}".strip()
         return f"+ {section + 1}" if section + 1 in self.new_rows else str(section + 1)
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
@@ -72,78 +72,46 @@ class SheetModel(QAbstractTableModel):
         before = [tr("Before: {text}", text=shown(change.before) or tr("empty"))] if change else []
         return tooltip("\n".join([shown(cell), *before, *([f"={cell.formula}"] if cell.formula else [])]).strip())
 
+    def look(self, row: int, column: int) -> CellLook:
+        change, tables = self.changes.get((row, column)), self.sheet.tables if self.sheet else ()
+        is_end = any(table.area.holds(row, column) and not table.body.holds(row, column) for table in tables)
+        cell = self.cell(row, column)
+        return CellLook(cell, type(cell.stored), is_end, row in self.new_rows, change.before if change else None)
+
     def _read(self, row: int, column: int) -> Cell:
         assert self.sheet
         return self.sheet.cell(row, column)
 
 
+def _headers_of(sheet: Sheet) -> dict[int, str]:
+    """A table's, or those in the last frozen row, as they scroll out of view."""
+    if len(sheet.tables) == 1:
+        return dict(enumerate(sheet.tables[0].columns, sheet.tables[0].area.left))
+    row = sheet.frozen[0]
+    return {column: " ".join(sheet.cell(row, column).text.split()) for column in sheet.grid.row(row).cells}
+
+
 class _Painter(QStyledItemDelegate):
+    """A frame draws new cells only for so long. The rest follow in the next, so that no key has to wait."""
+
     def __init__(self, model: SheetModel, view: QTableView) -> None:
         super().__init__(view)
         self._model, self._view = model, view
+        self.pictures: dict[tuple[CellLook, int, int, float], QPixmap] = {}
+        self.deadline = 0.0
+        self._going_on = QTimer(self, singleShot=True, interval=3)
+        self._going_on.timeout.connect(view.viewport().update)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        model, palette = self._model, self._view.palette()
-        place = row, column = index.row() + 1, index.column() + 1
-        cell, change = model.cell(*place), model.changes.get(place)
-        tables = [table for table in (model.sheet.tables if model.sheet else ()) if table.area.holds(row, column)]
-        is_end = any(not table.body.holds(row, column) for table in tables)
-        ground = (
-            QColor(cell.style.fill)
-            if cell.style.fill
-            else tint(palette, Tone.TEXT, 0.08)
-            if is_end
-            else palette.base().color()
-        )
-        ink = _legible(QColor(cell.style.colour) if cell.style.colour else None, ground, colour(palette, Tone.TEXT))
-        if row in model.new_rows or change:
-            ground, ink = (
-                tint(palette, Tone.DOUBT if change else Tone.GOOD, 0.24 if is_dark(palette) else 0.13),
-                colour(palette, Tone.TEXT),
-            )
-        selected = option.state & QStyle.StateFlag.State_Selected
-        painter.fillRect(option.rect, mix(ground, colour(palette, Tone.ACCENT), 0.2) if selected else ground)
-        if "bottom" in cell.style.borders or "top" in cell.style.borders:
-            edge = option.rect.bottom() if "bottom" in cell.style.borders else option.rect.top()
-            painter.fillRect(QRect(option.rect.left(), edge, option.rect.width(), 1), tint(palette, Tone.TEXT, 0.25))
-        font = scaled_font(
-            self._view.font(),
-            min(max(cell.style.size / 11, 0.9), 1.3) * 0.95,
-            cell.style.bold or is_end or bool(change),
-        )
-        font.setItalic(cell.style.italic or cell.pending)
-        font.setUnderline(cell.link is not None)
-        self._write(painter, option.rect.adjusted(5, 0, -5, 0), cell, font, ink, change)
-
-    def _write(
-        self, painter: QPainter, area: QRect, cell: Cell, font: QFont, ink: QColor, change: CellChange | None
-    ) -> None:
-        metrics = QFontMetrics(font)
-        text = metrics.elidedText(" ".join(shown(cell).split()), Qt.TextElideMode.ElideRight, area.width())
-        align = cell.style.align or ("right" if isinstance(cell.stored, float) else "left")
-        flags = {
-            "left": Qt.AlignmentFlag.AlignLeft,
-            "center": Qt.AlignmentFlag.AlignHCenter,
-            "right": Qt.AlignmentFlag.AlignRight,
-        }
-        painter.setFont(font)
-        painter.setPen(ink)
-        painter.drawText(area, flags[align] | Qt.AlignmentFlag.AlignVCenter, text)
-        old = shown(change.before) if change else ""
-        if old and align != "center" and metrics.horizontalAdvance(f"{old} {text}") < area.width():
-            font.setStrikeOut(True)
-            font.setBold(False)
-            painter.setFont(font)
-            painter.setPen(colour(self._view.palette(), Tone.MUTED))
-            painter.drawText(area, flags["left" if align == "right" else "right"] | Qt.AlignmentFlag.AlignVCenter, old)
-
-
-def _legible(wanted: QColor | None, ground: QColor, usual: QColor) -> QColor:
-    """A sheet's colours were chosen for white paper, and can vanish in a dark theme."""
-    for ink in (wanted, usual):
-        if ink and abs(ink.lightness() - ground.lightness()) > 90:
-            return ink
-    return QColor("#111111" if ground.lightness() > 128 else "#f4f4f4")
+        area, selected = option.rect, bool(option.state & QStyle.StateFlag.State_Selected)
+        look = self._model.look(index.row() + 1, index.column() + 1)._replace(selected=selected)
+        key = look, min(area.width(), _WIDEST), min(area.height(), _WIDEST), self._view.devicePixelRatioF()
+        if key not in self.pictures and time.monotonic() > self.deadline:
+            self._going_on.start()
+            return
+        if key not in self.pictures:
+            self.pictures[key] = cell_picture(*key, self._view.palette(), self._view.font())
+        painter.drawPixmap(area.topLeft(), self.pictures[key])
 
 
 class SheetGrid(QTableView):
@@ -155,7 +123,8 @@ class SheetGrid(QTableView):
         super().__init__(parent)
         self.sheet_model = SheetModel(self)
         self.setModel(self.sheet_model)
-        self.setItemDelegate(_Painter(self.sheet_model, self))
+        self._painter = _Painter(self.sheet_model, self)
+        self.setItemDelegate(self._painter)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setAccessibleName(tr("The sheet"))
         self.setTabKeyNavigation(False)
@@ -165,6 +134,8 @@ class SheetGrid(QTableView):
         for header in (self.horizontalHeader(), self.verticalHeader()):
             header.setHighlightSections(False)
             header.setMinimumSectionSize(0)
+            header.setDefaultAlignment(Qt.AlignmentFlag.AlignCenter)
+            header.setTextElideMode(Qt.TextElideMode.ElideRight)
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
         self.verticalHeader().setSectionResizeMode(self.verticalHeader().ResizeMode.Fixed)
         for signal in (self.clicked, self.activated):
@@ -188,6 +159,18 @@ class SheetGrid(QTableView):
         self._let_titles_run_on(sheet)
         self.updateGeometries()
         self.verticalScrollBar().setValue(scrolled if same else 0)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        painter = self._painter
+        if len(painter.pictures) > _MOST_PICTURES:
+            painter.pictures = dict(list(painter.pictures.items())[_MOST_PICTURES // 3 :])
+        painter.deadline = time.monotonic() + _FRAME_SECONDS
+        super().paintEvent(event)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() in _CHANGES_OF_LOOK and hasattr(self, "_painter"):
+            self._painter.pictures.clear()
+        super().changeEvent(event)
 
     def go_to(self, row: int, column: int | None = None) -> None:
         index = self.sheet_model.index(row - 1, (column or 1) - 1)

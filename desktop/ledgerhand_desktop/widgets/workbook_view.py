@@ -9,6 +9,7 @@ from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelInde
 from PySide6.QtWidgets import QFrame, QListView, QTabBar, QWidget
 
 from ledgerhand_desktop.bridge.wording import plural, tr
+from ledgerhand_desktop.widgets.cell_picture import shown
 from ledgerhand_desktop.widgets.parts import (
     STRETCH,
     Label,
@@ -23,7 +24,7 @@ from ledgerhand_desktop.widgets.parts import (
     panel,
     row,
 )
-from ledgerhand_desktop.widgets.sheet_grid import SheetGrid, shown
+from ledgerhand_desktop.widgets.sheet_grid import SheetGrid
 
 if TYPE_CHECKING:
     from ledgerhand.workbook import CellChange, Result, Workbook

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path, PurePath, PureWindowsPath
 
 from ledgerhand.errors import Refused
+from ledgerhand.storage import reachable
 
 _DEVICE = re.compile(r"(CON|PRN|AUX|NUL|CONIN\$|CONOUT\$|(COM|LPT)[0-9¹²³]) *(\..*)?", re.IGNORECASE)
 _DISK_OR_SHARE = re.compile(r"(\\\\\?\\)?[A-Z]:|\\\\\?\\UNC\\.+|\\\\(?![.?]\\).+", re.IGNORECASE)
@@ -16,7 +17,7 @@ def resolve(folder: Path, path: str | Path) -> Path:
     """The file behind every link, junction, short name and "..". A relative path starts at `folder`."""
     full = folder / path
     check_name(full)
-    return Path(os.path.realpath(full))
+    return reachable(Path(os.path.realpath(reachable(full))))
 
 
 def check_name(path: PurePath) -> None:

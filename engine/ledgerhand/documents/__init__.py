@@ -2,6 +2,6 @@
 
 from ledgerhand.documents.errors import PasswordNeeded
 from ledgerhand.documents.files import Item, fetch, find_files, unpack
-from ledgerhand.documents.loading import Examiner, load, page_words, render_page
+from ledgerhand.documents.loading import Examiner, page_words, render_page
 
-__all__ = ["Examiner", "Item", "PasswordNeeded", "fetch", "find_files", "load", "page_words", "render_page", "unpack"]
+__all__ = ["Examiner", "Item", "PasswordNeeded", "fetch", "find_files", "page_words", "render_page", "unpack"]

@@ -13,6 +13,7 @@ from ledgerhand.documents.errors import reporting_damage, too_large
 from ledgerhand.documents.kinds import CONTAINERS, Kind, is_litter, kind_of
 from ledgerhand.documents.model import Source
 from ledgerhand.errors import UnreadableFile
+from ledgerhand.storage import reachable
 
 Member = tuple[str, Callable[[], bytes]]  # a name, and the way to get the content
 
@@ -28,7 +29,7 @@ class Item(NamedTuple):
 def find_files(paths: Iterable[Path]) -> list[Path]:
     """Each file once, folders walked in the order of their names. What cannot be reached is kept, for its error."""
     found: dict[str, Path] = {}
-    for path in paths:
+    for path in map(reachable, paths):
         for real, file in _walk(path, set()) if os.path.isdir(path) else [(os.path.realpath(path), path)]:  # noqa: PTH112
             found.setdefault(os.path.normcase(real), file)
     return list(found.values())
@@ -47,9 +48,9 @@ def _walk(folder: Path, visited: set[str]) -> Iterator[tuple[str, Path]]:
         return
     for name, is_folder, is_link in sorted(entries, key=lambda entry: _natural_order(entry[0])):
         if is_folder:
-            yield from _walk(folder / name, visited)
+            yield from _walk(reachable(folder / name), visited)
         else:
-            yield os.path.realpath(folder / name) if is_link else real + os.sep + name, folder / name
+            yield os.path.realpath(folder / name) if is_link else real + os.sep + name, reachable(folder / name)
 
 
 def _natural_order(name: str) -> tuple[str, str]:

@@ -48,8 +48,8 @@ class Hit(NamedTuple):
 
 
 class Library:
-    def __init__(self, file: Path, cache: Path) -> None:
-        self._file, self._cache = file, cache
+    def __init__(self, file: Path, home: Path) -> None:
+        self._file, self._home = file, home
 
     def update(self, files: Iterable[Path], job: Job) -> int:
         """Read what is new or changed, and forget what is gone. Returns how many files were read."""
@@ -73,7 +73,7 @@ class Library:
             for done, path in enumerate(stale, 1):
                 pages: list[tuple[str, int, str]] = []
                 with suppress(WorkerCrashed, WorkerTimedOut):
-                    pages = worker.call(all_texts, Path(path), self._cache, seconds=limits.PAGE_SECONDS, heartbeat=True)
+                    pages = worker.call(all_texts, Path(path), self._home, seconds=limits.PAGE_SECONDS, heartbeat=True)
                 with base:
                     if number := next(
                         base.execute(

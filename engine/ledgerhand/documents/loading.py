@@ -1,7 +1,7 @@
 """Open a document of any kind, with OCR where the file itself holds no text."""
 
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import closing
 from dataclasses import replace
 from functools import cached_property
@@ -27,18 +27,17 @@ _LARGEST_SIDE = 2000  # pixels
 class Examiner:
     """One open document. Besides loading it, it takes the closer looks of `CloserLook`.
 
-    `cache` is the folder for OCR results. `on_step` is called before each page's work.
+    `home` is the app's, which has the settings and results of OCR. `on_step` is called before each page's work.
     """
 
     def __init__(
-        self, item: Item, cache: Path | None, password: str | None = None, on_step: Callable[[], object] = bool
+        self, item: Item, home: Path | None, password: str | None = None, on_step: Callable[[], object] = bool
     ) -> None:
         if item.problem:
             raise UnreadableFile(item.problem)
         self._item = item
         self._password = password
-        # What a password protects is not left lying in the cache.
-        self._cache = None if password else cache
+        self._home = home
         self._on_step = on_step
         self._kind = kind_of(item.data, item.source)
         self._digest = hashlib.sha256(item.data).hexdigest()
@@ -75,12 +74,11 @@ class Examiner:
     def codes(self, page: Page) -> tuple[Code, ...]:
         return self._scans.codes(self._stored(page.number))
 
-    def reread(self, page: Page, places: Sequence[Box] = ()) -> Page:
-        stored = self._stored(page.number)
-        words = page.words if places else self._scans.reread(stored)
-        for place in places:
-            words = self._scans.with_place_reread(stored, words, place)
-        return replace(page, words=words, scanned=True)
+    def reread(self, page: Page) -> Page:
+        return replace(page, words=self._scans.reread(self._stored(page.number)), scanned=True)
+
+    def reread_around(self, page: Page, place: Box) -> tuple[Word, ...]:
+        return self._scans.reread_around(self._stored(page.number), place)
 
     def close(self) -> None:
         if "_pages" in vars(self):
@@ -111,25 +109,22 @@ class Examiner:
 
     @cached_property
     def _scans(self) -> "Scans":
+        from ledgerhand.documents.ocr.scripts import chosen_languages
         from ledgerhand.documents.scans import Scans
 
-        return Scans(self._pages, self._digest, self._cache)
+        # What a password protects is not left lying in the cache.
+        cache = self._home / "cache" if self._home and not self._password else None
+        return Scans(self._pages, self._digest, cache, chosen_languages(self._home) if self._home else ())
 
 
-def load(item: Item, cache: Path | None, password: str | None = None) -> Document:
-    """Raises `UnreadableFile`, or `PasswordNeeded`, which is one."""
-    with closing(Examiner(item, cache, password)) as examiner:
-        return examiner.document()
-
-
-def page_words(source: Source, number: int, cache: Path | None, password: str | None = None) -> Page:
-    with closing(Examiner(fetch(source), cache, password)) as examiner:
+def page_words(source: Source, number: int, home: Path | None, password: str | None = None) -> Page:
+    with closing(Examiner(fetch(source), home, password)) as examiner:
         return examiner.page(number)
 
 
 def render_page(
-    source: Source, number: int, scale: float, password: str | None = None, cache: Path | None = None
+    source: Source, number: int, scale: float, password: str | None = None, home: Path | None = None
 ) -> "Image":
     """The upright page in RGB, at `scale` pixels for each point of its words' boxes. Callable from any thread."""
-    with closing(Examiner(fetch(source), cache, password)) as examiner:
+    with closing(Examiner(fetch(source), home, password)) as examiner:
         return examiner.draw(number, scale)

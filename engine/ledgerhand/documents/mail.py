@@ -64,7 +64,7 @@ def outlook_members(data: bytes) -> list["Member"]:
     # python-oxmsg reads neither a mail within a mail nor 8-bit HTML, so this takes the few streams that matter.
     import olefile
 
-    with olefile.OleFileIO(io.BytesIO(data), raise_defects_level=olefile.DEFECT_INCORRECT) as file:
+    with olefile.OleFileIO(io.BytesIO(data), raise_defects=olefile.DEFECT_INCORRECT) as file:
         return _outlook_documents(file, file.root)
 
 

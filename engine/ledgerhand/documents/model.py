@@ -1,6 +1,5 @@
 """A document as pages of positioned words."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple, Protocol
@@ -69,5 +68,8 @@ class CloserLook(Protocol):
     def codes(self, page: Page) -> tuple[Code, ...]:
         """The page's QR codes."""
 
-    def reread(self, page: Page, places: Sequence[Box] = ()) -> Page:
-        """The page once more, or only these places on it, by slower and more thorough OCR."""
+    def reread(self, page: Page) -> Page:
+        """The page once more, by slower and more thorough OCR, in the same coordinates."""
+
+    def reread_around(self, page: Page, place: Box) -> tuple[Word, ...]:
+        """The same for one place, in a twentieth of the time."""

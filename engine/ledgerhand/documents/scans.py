@@ -1,9 +1,8 @@
 """What takes a picture of the page: OCR, QR codes, and the upright view of a scan."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from itertools import filterfalse
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,6 +10,7 @@ from ledgerhand.documents import limits
 from ledgerhand.documents.geometry import area, around, common, turn_box, turned_size
 from ledgerhand.documents.model import Box, Code, Page, Word
 from ledgerhand.documents.ocr.cache import Sight, recall, remember
+from ledgerhand.documents.ocr.scripts import read_other_scripts
 from ledgerhand.documents.pages import Pages
 
 if TYPE_CHECKING:
@@ -23,7 +23,8 @@ _LONGEST_SIDE = 16_000  # pixels
 class Scans:
     """Every method takes a page as the file holds it, and answers in the coordinates of the upright page."""
 
-    def __init__(self, pages: Pages, digest: str, cache: Path | None) -> None:
+    def __init__(self, pages: Pages, digest: str, cache: Path | None, languages: Sequence[str]) -> None:
+        self._languages = languages
         self._pages = pages
         self._digest = digest
         self._cache = cache
@@ -31,6 +32,7 @@ class Scans:
 
     def read(self, page: Page) -> Page:
         turned, words = self._first_sight(page)
+        words = self._in_other_scripts(page) or words
         width, height = turned_size(page.width, page.height, turned)
         # Text that the file holds, such as a stamp, is exact where OCR is not.
         exact = [word._replace(box=turn_box(word.box, page.width, page.height, turned)) for word in page.words]
@@ -44,11 +46,9 @@ class Scans:
             scale = _scale_for(page, 1.5 * _OCR_PIXELS)
             return Sight(0, read_upright(self.draw(page, scale), scale, thorough=True))
 
-        return self._sight(page, "thorough", look).words
+        return self._in_other_scripts(page) or self._sight(page, "thorough", look).words
 
-    def with_place_reread(self, page: Page, words: tuple[Word, ...], place: Box) -> tuple[Word, ...]:
-        """It takes a twentieth of the time that the whole page does."""
-
+    def reread_around(self, page: Page, place: Box) -> tuple[Word, ...]:
         def look() -> Sight:
             from ledgerhand.documents.ocr.reading import read_upright
 
@@ -58,11 +58,7 @@ class Scans:
             found = read_upright(self.draw(page, scale, region), scale, thorough=True)
             return Sight(0, _moved(found, region.left, region.top))
 
-        def is_inside(word: Word) -> bool:
-            return area(common(word.box, place)) > area(word.box) / 2
-
-        found = tuple(filter(is_inside, self._sight(page, "-".join(f"{edge:.0f}" for edge in place), look).words))
-        return (*filterfalse(is_inside, words), *found) if found else words
+        return self._sight(page, "-".join(f"{edge:.0f}" for edge in place), look).words
 
     def picture_words(self, page: Page) -> tuple[Word, ...]:
         def look() -> Sight:
@@ -114,6 +110,13 @@ class Scans:
         return image.transform(
             (right - left, bottom - top), Transform.AFFINE, back, Resampling.BICUBIC, fillcolor="white"
         )
+
+    def _in_other_scripts(self, page: Page) -> tuple[Word, ...]:
+        def look() -> Sight:
+            scale = _scale_for(page, 2 * _OCR_PIXELS)
+            return Sight(0, read_other_scripts(self.draw(page, scale), scale, self._languages))
+
+        return self._sight(page, "+".join(self._languages), look).words if self._languages else ()
 
     def _turn_of(self, page: Page) -> float:
         return self._first_sight(page).turned if page.scanned else 0

@@ -42,24 +42,24 @@ def laid_out(page: Page) -> str:
 
 
 def page_texts(
-    source: Source, cache: Path, pages: range | None, on_step: Callable[[], object]
+    source: Source, home: Path, pages: range | None, on_step: Callable[[], object]
 ) -> tuple[int, dict[int, str]]:
     """How many pages there are, and the text of those that are asked for."""
     if source.path.suffix.lower() == ".pptx":
         slides = dict(enumerate(_slides(source), 1))
         return len(slides), slides
-    with closing(Examiner(fetch(source), cache, on_step=on_step)) as examiner:
+    with closing(Examiner(fetch(source), home, on_step=on_step)) as examiner:
         count = examiner.page_count
         check_page_count(source, count)
         return count, {n: laid_out(examiner.page(n)) for n in range(1, count + 1) if pages is None or n in pages}
 
 
-def all_texts(file: Path, cache: Path, on_step: Callable[[], object]) -> list[tuple[str, int, str]]:
+def all_texts(file: Path, home: Path, on_step: Callable[[], object]) -> list[tuple[str, int, str]]:
     """Of each page of everything in a file, with the attachment that it is in. What cannot be read has none."""
     found = []
     for source in [Source(file)] if file.suffix.lower() == ".pptx" else [item.source for item in unpack(file)]:
         try:
-            pages = page_texts(source, cache, None, on_step)[1]
+            pages = page_texts(source, home, None, on_step)[1]
         except LedgerhandError:
             continue
         found += [

@@ -171,7 +171,7 @@ def _examine(
 ) -> list[Reading]:
     from ledgerhand.invoices.read import read_document
 
-    with closing(Examiner(item, home / "cache", password, on_step)) as examiner:
+    with closing(Examiner(item, home, password, on_step)) as examiner:
         return read_document(examiner.document(), examiner, home, groups)
 
 

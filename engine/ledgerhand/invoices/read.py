@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ledgerhand.documents.model import CloserLook, Document, Page
+from ledgerhand.documents.model import CloserLook, Document, Page, Word
 from ledgerhand.errors import UnreadableFile
 from ledgerhand.invoices.checks import check
 from ledgerhand.invoices.model import FIELDS, HARD_TO_READ, Doubt, Field, Reading, Status
@@ -94,11 +94,10 @@ def _from_pages(paper: "Paper", document: Document, closer: CloserLook, home: Pa
     if not (supplier and supplier.sure) and (words := closer.picture_words(first)):
         reading = better(reading, [replace(first, words=(*first.words, *words)), *rest])
     if faint := _all_that_is_faint(reading):
-        places = {page: [field.box for field in faint if field.box and field.page == page.number] for page in pages}
-        reading = better(reading, [_agreeing(closer.reread(p, places[p]), p) if places[p] else p for p in pages])
+        reading = better(reading, [_with_places_confirmed(page, faint, closer) for page in pages])
     # A text layer that makes no sense is read like a scan.
-    elif _openness(reading) and (paper.scanned or len(paper.ideas) <= 2) and len(pages) <= _MOST_REREAD and paper.lines:
-        reading = better(reading, [_agreeing(closer.reread(page), page) for page in pages])
+    if _openness(reading) and (paper.scanned or len(paper.ideas) <= 2) and len(pages) <= _MOST_REREAD and paper.lines:
+        reading = better(reading, [_agreeing(closer.reread(page), page.words) for page in pages])
     if not reading.rejected:
         hinted = _CODE_HINT.search(paper.plain) or (paper.scanned and "iban" in reading.fields)
         for page in (
@@ -119,15 +118,20 @@ def _all_that_is_faint(reading: Reading) -> list[Field]:
     return faint if len(faint) == len(doubts) else []
 
 
-def _agreeing(second: Page, first: Page) -> Page:
-    seen, not_reread = {word.text for word in first.words if word.confidence >= _AGREED}, set(first.words)
+def _with_places_confirmed(page: Page, fields: Sequence[Field], closer: CloserLook) -> Page:
+    places = (field.box for field in fields if field.box and field.page == page.number)
+    return _agreeing(page, [word for place in places for word in closer.reread_around(page, place)])
+
+
+def _agreeing(page: Page, other_look: Sequence[Word]) -> Page:
+    seen = {word.text for word in other_look if word.confidence >= _AGREED}
     words = (
         word._replace(confidence=max(word.confidence, 0.95))
-        if word.text in seen and word.confidence >= _AGREED and word not in not_reread
+        if word.text in seen and word.confidence >= _AGREED
         else word
-        for word in second.words
+        for word in page.words
     )
-    return replace(second, words=tuple(words))
+    return replace(page, words=tuple(words))
 
 
 def _has_a_square(page: Page) -> bool:

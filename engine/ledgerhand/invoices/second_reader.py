@@ -56,7 +56,7 @@ def is_worth_asking(reading: Reading) -> bool:
 
 
 def read_again(
-    readings: Sequence[Reading], extras: Mapping[str, str], always: bool, model: Model, job: Job, cache: Path
+    readings: Sequence[Reading], extras: Mapping[str, str], always: bool, model: Model, job: Job, home: Path
 ) -> list[Reading]:
     """One call for each invoice that is sent. `extras` describes further values, by the column that they are for."""
     sent = [
@@ -68,7 +68,7 @@ def read_again(
 
     def ask(reading: Reading) -> None:
         try:
-            answered[reading.key] = _ask(reading, extras, model, job, cache)
+            answered[reading.key] = _ask(reading, extras, model, job, home)
         except Stopped:
             raise
         except (LedgerhandError, ValueError) as error:
@@ -84,14 +84,12 @@ def read_again(
     return [answered.get(reading.key, reading) for reading in readings]
 
 
-def _ask(reading: Reading, extras: Mapping[str, str], model: Model, job: Job, cache: Path) -> Reading:
+def _ask(reading: Reading, extras: Mapping[str, str], model: Model, job: Job, home: Path) -> Reading:
     numbers = (
         reading.pages if len(reading.pages) <= _MOST_PAGES else (*reading.pages[: _MOST_PAGES - 2], *reading.pages[-2:])
     )
     with Worker(job) as worker:
-        pages, pictures = worker.call(
-            _pages, reading.source, numbers, cache, seconds=limits.PAGE_SECONDS * len(numbers)
-        )
+        pages, pictures = worker.call(_pages, reading.source, numbers, home, seconds=limits.PAGE_SECONDS * len(numbers))
     text = untrusted("\n\n".join(map(laid_out, pages)))
     columns = untrusted(json.dumps(extras, ensure_ascii=False))
     wish = f"Further columns, with what each is for:\n{columns}\nThe schema: {json.dumps(_SCHEMA)}"
@@ -113,8 +111,8 @@ def _ask(reading: Reading, extras: Mapping[str, str], model: Model, job: Job, ca
     return _with_answer(reading, answer, Paper(pages), extras)
 
 
-def _pages(source: Source, numbers: Sequence[int], cache: Path) -> tuple[list[Page], list[Block]]:
-    with closing(Examiner(fetch(source), cache)) as examiner:
+def _pages(source: Source, numbers: Sequence[int], home: Path) -> tuple[list[Page], list[Block]]:
+    with closing(Examiner(fetch(source), home)) as examiner:
         return [examiner.page(number) for number in numbers], [
             picture_block(examiner.draw(number, 1.8)) for number in numbers
         ]

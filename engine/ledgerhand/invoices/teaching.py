@@ -5,7 +5,7 @@ from datetime import date
 from decimal import Decimal
 
 from ledgerhand.invoices.lessons import Lesson, Place
-from ledgerhand.invoices.model import FIELDS, Field, Reading, Spot, Value
+from ledgerhand.invoices.model import FIELDS, HARD_TO_READ, Field, Reading, Spot, Value
 from ledgerhand.invoices.values import currency_codes, parse_amount, parse_dates
 
 _NEAR = 12  # points
@@ -36,7 +36,7 @@ def taught(reading: Reading, lesson: Lesson) -> Reading:
             if not (
                 read
                 and read.value == value
-                and any(d.field == name and "hard to read" in d.reason for d in reading.doubts)
+                and any(d.field == name and d.reason.endswith(HARD_TO_READ) for d in reading.doubts)
             ):
                 settled[name] = Field(value, True, spot.page, spot.box)
     if not settled:

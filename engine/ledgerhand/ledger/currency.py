@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from datetime import date
 from decimal import Decimal
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from ledgerhand.invoices import Doubt, Reading
@@ -35,6 +35,7 @@ class Currencies:
         self.spellings = {
             codes[0]: text for row in self._rows if (codes := currency_codes(text := row.text("currency")))
         }
+        self._rated = cache(self._rows_with_a_rate)
         self._named = [
             column.currencies for column in layout.having(*MONEY) if column.currencies and not column.foreign
         ]
@@ -100,7 +101,7 @@ class Currencies:
                     return (code,)
         return stated
 
-    @property
+    @cached_property
     def _is_mixed(self) -> bool:
         return len(_currencies_of(self._invoices)) > 1
 
@@ -110,13 +111,16 @@ class Currencies:
         named = {codes for row in above for cell in row if isinstance(cell, str) and (codes := named_currency(cell))}
         return named.pop() if len(named) == 1 else ()
 
-    def _own_rate(self, currency: str, day: object) -> tuple[Decimal, str] | None:
-        """That of the same month, or one that the ledger has always used."""
-        rated = [
+    def _rows_with_a_rate(self, currency: str) -> list[tuple[Decimal, Record]]:
+        return [
             (1 / rate if self._divides else rate, row)
             for row in self._rows
             if currency in currency_codes(row.text("currency")) and (rate := as_amount(row.cell("exchange_rate")))
         ]
+
+    def _own_rate(self, currency: str, day: object) -> tuple[Decimal, str] | None:
+        """That of the same month, or one that the ledger has always used."""
+        rated = self._rated(currency)
         month = day.replace(day=1) if isinstance(day, date) else None
         near = [(rate, row) for rate, row in rated if any(other.replace(day=1) == month for other in row.dates)]
         usable = near or (rated if len(rated) > 2 else [])

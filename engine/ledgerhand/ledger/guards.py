@@ -1,6 +1,6 @@
 """What only the ledger can see is wrong with an invoice."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import date
 from decimal import Decimal
@@ -11,7 +11,7 @@ from ledgerhand.invoices.values.amounts import show_amount
 from ledgerhand.invoices.values.dates import show_date
 from ledgerhand.ledger.books import Books
 from ledgerhand.ledger.model import Layout
-from ledgerhand.ledger.names import Likeness, likeness, name_of
+from ledgerhand.ledger.names import Likeness, Names, likeness, name_of
 from ledgerhand.ledger.records import invoices_among, total_of
 
 _LONG_HISTORY = 10
@@ -23,6 +23,13 @@ class Guards:
     def __init__(self, books: Books, layout: Layout, invoices: Sequence[Reading]) -> None:
         self._books, self._layout, self._invoices = books, layout, invoices
         self._own_field = "supplier" if layout.party == "customer" else "customer"
+        self._noted_ibans: dict[str, list[str]] = defaultdict(list)
+        self._with_ibans: dict[str, list[Reading]] = defaultdict(list)
+        for invoice in (invoice for invoice in invoices if invoice.value("iban")):
+            self._with_ibans[str(invoice.value("supplier"))].append(invoice)
+        for noted in books.trail.noted if self._with_ibans else ():
+            self._noted_ibans[noted.party].append(noted.text("iban"))
+        self._names = Names([*self._noted_ibans, *self._with_ibans])
         self._ibans = cache(self._known_ibans)
         self._usual = cache(self._usual_totals)
 
@@ -78,16 +85,14 @@ class Guards:
             yield Doubt(f"{reason} Confirm it with the supplier before you pay.", "iban")
 
     def _known_ibans(self, party: str) -> list[str]:
-        def theirs(name: object) -> bool:
-            return likeness(party, str(name)) is Likeness.SAME
-
         rows = self._books.history.of_party(self._layout, party) if self._layout.column("iban") else []
         booked = [row.text("iban").replace(" ", "").upper() for row in rows]
-        booked += [noted.text("iban") for noted in self._books.trail.noted if theirs(noted.party)]
+        names = self._names.same_as(party)
+        booked += [iban for name in names for iban in self._noted_ibans.get(name, ())]
         if any(booked):
             return list(filter(None, booked))
         # With no history, the batch's oldest invoice sets the example.
-        dated = [invoice for invoice in self._invoices if invoice.value("iban") and theirs(invoice.value("supplier"))]
+        dated = [invoice for name in names for invoice in self._with_ibans.get(name, ())]
         return [str(min(dated, key=lambda invoice: str(invoice.value("date"))).value("iban"))] if dated else []
 
     def _usual_totals(self, party: str) -> tuple[Decimal, Decimal] | None:

@@ -10,7 +10,7 @@ from ledgerhand.invoices import Doubt, Reading
 from ledgerhand.ledger.books import Books
 from ledgerhand.ledger.cells import as_amount, as_dates, as_text, at
 from ledgerhand.ledger.model import Column, Layout
-from ledgerhand.ledger.names import Likeness, likeness
+from ledgerhand.ledger.names import Likeness, Names, likeness
 from ledgerhand.ledger.records import Record, invoices_among, total_of
 from ledgerhand.ledger.sample import SIZE, mostly
 from ledgerhand.ledger.words import phrases, plain_words
@@ -155,13 +155,20 @@ class Habits:
         counts = self._spellings
         column = self._layout.column(self._layout.party)
         listed = self.choices(column) if column else ()
-        ranked = [(likeness(name, other), other in listed, counts.get(other, 0), other) for other in {*listed, *counts}]
+        ranked = [
+            (likeness(name, other), other in listed, counts.get(other, 0), other)
+            for other in {*listed, *self._names.beginning_like(name)}
+        ]
         alike, _, _, best = max(ranked, default=(Likeness.DIFFERENT, False, 0, ""))
         return best if alike is Likeness.SAME else None, best if alike is Likeness.NEAR else None
 
     @cached_property
     def _spellings(self) -> dict[str, int]:
         return self._books.history.spellings(self._layout)
+
+    @cached_property
+    def _names(self) -> Names:
+        return Names(self._spellings)
 
     @cached_property
     def _by_vat_number(self) -> dict[str, str]:

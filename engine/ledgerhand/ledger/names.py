@@ -1,6 +1,7 @@
 """When two spellings are one company, or one invoice number."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable
 from enum import IntEnum
 from functools import lru_cache
@@ -57,6 +58,22 @@ def likeness(one: str, other: str) -> Likeness:
     from rapidfuzz.distance import OSA
 
     return Likeness.NEAR if OSA.distance(short.key, long.key) <= 1 + (len(short.key) > 14) else Likeness.DIFFERENT
+
+
+class Names:
+    """Many spellings, among which those of one company are found without a look at all the others."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self._by_beginning: dict[str, list[str]] = defaultdict(list)
+        for name in dict.fromkeys(names):
+            self._by_beginning[name_of(name).key[:1]].append(name)
+
+    def beginning_like(self, name: str) -> list[str]:
+        """No other has any likeness to it."""
+        return self._by_beginning.get(name_of(name).key[:1], [])
+
+    def same_as(self, name: str) -> list[str]:
+        return [other for other in self.beginning_like(name) if likeness(name, other) is Likeness.SAME]
 
 
 def number_keys(numbers: Iterable[str]) -> list[str]:

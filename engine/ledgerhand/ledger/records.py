@@ -9,7 +9,9 @@ from functools import cached_property
 
 from ledgerhand.ledger.cells import Row, as_amount, as_dates, as_text, at, cents
 from ledgerhand.ledger.model import Layout
-from ledgerhand.ledger.names import Likeness, likeness, number_keys
+from ledgerhand.ledger.names import Names, number_keys
+
+_AT_ONCE = 5000  # rows in one call, during which no other thread runs
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,25 +93,34 @@ class Records:
             by_text[as_text(cell)] += indexes
         return {text: indexes for text, indexes in by_text.items() if text}
 
+    @cached_property
+    def names(self) -> Names:
+        return Names(self.by_party)
+
     def numbered(self, keys: set[str]) -> Iterator[tuple[str, Record]]:
-        cells = self.cells("number")
-        texts = [cell if isinstance(cell, str) and "\n" not in cell else as_text(cell) for cell in cells]
-        return ((key, self[index]) for index, key in enumerate(number_keys(texts)) if key in keys)
+        cells = self.cells("number") if keys else []
+        for start in range(0, len(cells), _AT_ONCE):
+            texts = [c if isinstance(c, str) and "\n" not in c else as_text(c) for c in cells[start : start + _AT_ONCE]]
+            yield from ((key, self[index]) for index, key in enumerate(number_keys(texts), start) if key in keys)
 
     def dated(self, days: set[date], totals: set[Decimal]) -> Iterator[tuple[date, list[Record]]]:
         """The rows of those days that have one of the totals, or share their number with a neighbour."""
         cells, numbers = self.cells("date"), self.cells("number")
-        meant = {cell: found for cell in set(cells) if (found := days.intersection(as_dates(cell)))}
+        meant: dict[object, set[date]] = {}
         rough = {round(float(total), 2) for total in totals}
         plain = self.layout.column("total")
         amounts = self.cells("total") if plain and len(self.layout.having("total")) == 1 else []
         rows: dict[date, list[Record]] = defaultdict(list)
-        for index in (index for index, cell in enumerate(cells) if cell in meant):
+        for index, cell in enumerate(cells if days else ()):
+            if cell not in meant:
+                meant[cell] = days.intersection(as_dates(cell))
+            if not meant[cell]:
+                continue
             alone = not numbers or numbers[max(index - 1, 0) : index + 2].count(numbers[index]) == 1
             # A busy ledger has thousands of rows on these days, so most are ruled out without a closer look.
             if alone and amounts and isinstance(amount := amounts[index], float) and abs(round(amount, 2)) not in rough:
                 continue
-            for day in meant[cells[index]]:
+            for day in meant[cell]:
                 rows[day].append(self[index])
         return iter(rows.items())
 
@@ -138,7 +149,7 @@ class History:
         if (layout.party, name) not in self._of_party:
             found: list[Record] = []
             for records in self.like(layout):
-                spelled = (rows for other, rows in records.by_party.items() if likeness(name, other) is Likeness.SAME)
+                spelled = (records.by_party[other] for other in records.names.same_as(name))
                 found += map(records.__getitem__, sorted(index for rows in spelled for index in rows[-most:]))
             self._of_party[layout.party, name] = found[-most:]
         return self._of_party[layout.party, name]

@@ -1,4 +1,6 @@
-"""Which model is used. Arguments win over variables, those over the home's .env, and that over what is stored.
+"""Which model is used.
+
+A locked policy wins over arguments, those over variables, then the home's .env, what is stored, and a preset.
 
 Nothing here is ever read from a project's folder, so a folder that somebody sent cannot redirect a key.
 """
@@ -11,6 +13,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from ledgerhand.models.messages import ModelError
+from ledgerhand.models.policy import current_policy
 from ledgerhand.storage import load_record, save_record
 
 PROVIDERS = {
@@ -77,19 +80,30 @@ class ModelSettings:
             for name, own in _VARIABLES.items()
             if any(variables.get(own.get(key, "")) for key in ("api_key", "resource"))
         )
-        provider = self.provider or stored.provider or next(hinted, "anthropic" if self.api_key else "")
+        locked, preset = current_policy()
+        wished = (
+            self.provider
+            or stored.provider
+            or next(hinted, "anthropic" if self.api_key else preset.get("provider", ""))
+        )
+        provider = locked.get("provider") or wished
+        # What was given for another provider, its key above all, does not go to the locked one.
+        own = self if wished in ("", provider) else ModelSettings(second_reader=self.second_reader)
         if provider and provider not in PROVIDERS:
             raise ModelError(f"There is no provider {provider}. There are {', '.join(PROVIDERS)}.")
         model = _DEFAULT_MODELS.get(provider, _SONNET)
         chosen: dict[str, Any] = {"model": model, "second_reader": "doubt"}
         from_variables = {name: variables.get(variable) for name, variable in _VARIABLES.get(provider, {}).items()}
-        for source in (asdict(stored) if stored.provider in ("", provider) else {}, from_variables, asdict(self)):
+        fitting = (source for source in (preset, asdict(stored)) if source.get("provider") in (None, "", provider))
+        for source in (*fitting, from_variables, asdict(own)):
             chosen |= {name: value for name, value in source.items() if value}
+        chosen |= locked
+        chosen.pop("assistant", None)
         chosen.setdefault(
-            "cheap_model", _HAIKU if provider == "anthropic" and "base_url" not in chosen else chosen["model"]
+            "cheap_model", _HAIKU if provider == "anthropic" and not chosen.get("base_url") else chosen["model"]
         )
         chosen["provider"] = provider
-        return replace(self, **chosen)
+        return replace(own, **chosen)
 
     def key(self) -> str:
         if self.api_key:

@@ -69,16 +69,16 @@ def search_library(context: Context, query: str, skip: int = 0) -> str:
 
 def updated_library(context: Context) -> Library:
     gate = context.gate
-    library = Library(project_home(gate.home, gate.folder) / "library.sqlite", gate.home / "cache")
+    library = Library(project_home(gate.home, gate.folder) / "library.sqlite", gate.home)
     folders = (context.readable(folder) for folder in (".", *gate.limits.read_paths))
     library.update((file for folder in folders for file in context.walk(folder)), context.job)
     return library
 
 
 def _texts(context: Context, path: str, pages: range | None = None) -> tuple[int, dict[int, str]]:
-    source, cache = Source(context.document(path)), context.gate.home / "cache"
+    source, home = Source(context.document(path)), context.gate.home
     with Worker(context.job) as worker:
-        return worker.call(texts.page_texts, source, cache, pages, seconds=limits.PAGE_SECONDS, heartbeat=True)
+        return worker.call(texts.page_texts, source, home, pages, seconds=limits.PAGE_SECONDS, heartbeat=True)
 
 
 def _picture(context: Context, path: str, number: int) -> Block:

@@ -30,6 +30,9 @@ def apply(
         else:
             leave_to_excel(draft.book)
     after = Workbook(draft.book.package.saved(), workbook.name)
+    for sheet in workbook.sheets:
+        if later := after.find_sheet(sheet.name):
+            sheet.hand_values_to(later)
 
     def changes(spots: Iterable[Spot]) -> list[CellChange]:
         return [CellChange(*spot, draft.earlier_row(*spot[:2]), (workbook, after)) for spot in spots]

@@ -1,6 +1,7 @@
 """A workbook, for reading. It never changes: an edit makes a new one."""
 
 import io
+from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -92,7 +93,7 @@ class Workbook:
         members = [book.package.archive.members.get(part.lower()) for book in (self, other)]
         return len({member and (member.CRC, member.file_size) for member in members}) == 1
 
-    def read_values(self, sheet: str) -> list[list[object]]:
+    def read_values(self, sheet: str) -> Iterator[list[object]]:
         from python_calamine import CalamineError, CalamineWorkbook
 
         try:
@@ -100,6 +101,6 @@ class Workbook:
                 found = book.get_sheet_by_name(sheet, load_merged_cells=False)
                 # Row by row, as converting all at once would keep a window's thread waiting.
                 margin: list[object] = [""] * (found.start[1] if found.start else 0)
-                return [[*margin, *row] for row in found.iter_rows()] if found.start else []
+                yield from ([*margin, *row] for row in (found.iter_rows() if found.start else ()))
         except CalamineError as error:
             raise UnreadableFile(f"{self.name} is damaged: the sheet {sheet} cannot be read ({error}).") from error

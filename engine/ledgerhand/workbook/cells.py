@@ -11,6 +11,7 @@ Value = str | float | bool | date | datetime | time | None
 _STORED = re.compile(rb"<v(?: [^>]*)?(?:/>|>([^<]*))")
 _TEXT = re.compile(rb"<(?:\w+:)?t(?:\s[^>]*)?(?<!/)>([^<]*)")
 _PHONETIC = re.compile(rb"<(?:\w+:)?rPh\b.*?</(?:\w+:)?rPh>", re.DOTALL)
+_PIECE = 500_000  # bytes
 _STRING = re.compile(rb"<(?:\w+:)?si[\s/>]")
 _LAST_SERIAL = 2_957_003  # the year 9999 in either date system
 
@@ -62,7 +63,13 @@ class SharedStrings:
     """Each is decoded only when it is asked for."""
 
     def __init__(self, data: bytes) -> None:
-        self._items = _STRING.split(data)[1:]
+        self._items: list[bytes] = []
+        start = 0
+        while start < len(data):  # In pieces, as no other thread runs during one split.
+            following = _STRING.search(data, start + _PIECE)
+            end = following.start() if following else len(data)
+            self._items += _STRING.split(data[start:end])[1:]
+            start = end
 
     def __getitem__(self, index: int) -> str:
         return _text_of(self._items[index])

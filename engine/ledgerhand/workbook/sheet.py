@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from functools import cached_property
+from itertools import chain, repeat
 from typing import TYPE_CHECKING
 
 from ledgerhand.errors import UnreadableFile
@@ -32,6 +33,7 @@ class Sheet:
         self.name = name
         self.part = part
         self.hidden = hidden
+        self.earlier_values: list[list[object]] = []  # of the sheet that this one was made from
         self._rows: dict[int, Row] = {}
 
     def cell(self, row: int, column: int) -> Cell:
@@ -177,6 +179,9 @@ class Sheet:
         led = {key: sorted(cells, key=lambda cell: not cell.text) for key, cells in groups.items()}
         return {key: cells for key, cells in led.items() if cells[0].text}
 
+    def hand_values_to(self, later: Sheet) -> None:
+        later.earlier_values = vars(self).get("_values", [])
+
     def forget(self, *names: str) -> None:
         """After an edit of a draft: drop these, or all, of the facts that were worked out."""
         for name in names or [name for name, fact in vars(Sheet).items() if isinstance(fact, cached_property)]:
@@ -210,13 +215,18 @@ class Sheet:
     def _values(self) -> list[list[object]]:
         grid = self.grid
         # calamine sets memory aside for every cell of the rectangle, filled or not.
-        if any(map(_WIDE.search, grid.blocks)) and self.last_row * self.last_column > MOST_CELLS:
+        if any(_WIDE.search(block) for block in grid.blocks) and self.last_row * self.last_column > MOST_CELLS:
             corner = Area(*self.extent, *self.extent)
             raise UnreadableFile(
                 f"{self.name} in {self.book.name} reaches to {corner}, which is more than {MOST_CELLS:,} cells. "
                 "Delete the stray cells far below or beside the data."
             )
-        return self.book.read_values(self.name) if grid.blocks else []
+        if not grid.blocks:
+            return []
+        # Rows that an edit left alone are shared. Else each preview would hold, and later free, a copy of them all.
+        earlier, self.earlier_values = self.earlier_values, []
+        pairs = zip(self.book.read_values(self.name), chain(earlier, repeat(None)), strict=False)
+        return [known if known is not None and known == row else row for row, known in pairs]
 
 
 def _holds(block: bytes, word: bytes, rare_letter: bytes) -> bool:

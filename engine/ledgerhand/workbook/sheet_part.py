@@ -46,9 +46,11 @@ class SheetPart:
             data = data[start:end].replace(b"<" + prefix, b"<").replace(b"</" + prefix, b"</")
             start, end = 0, len(data)
         # A writer spells all its tags alike, so the first rows tell.
-        if not trusted and (_ODD_SPELLING.search(data, start, start + 20_000) or not _is_addressed(data, start, end)):
+        if not trusted and _ODD_SPELLING.search(data, start, start + 20_000):
             return None
-        return cls(frame, Grid(cut(data, start, end)), prefix)
+        blocks = cut(data, start, end)
+        lead = data[start : end - sum(map(len, blocks))]
+        return cls(frame, Grid(blocks), prefix) if trusted or all(map(_is_addressed, (lead, *blocks))) else None
 
     def copy(self) -> "SheetPart":
         return SheetPart(self.frame, self.grid.copy(), self._prefix)
@@ -62,11 +64,11 @@ class SheetPart:
         yield (b"</%bsheetData>" % self._prefix if opening[2] else b"") + self.frame[opening.end() :]
 
 
-def _is_addressed(data: bytes, start: int, end: int) -> bool:
+def _is_addressed(rows: bytes) -> bool:
     """Whether every row and cell begins with its address, and no comment or the like stands among them."""
-    if any(data.find(mark, start, end) >= 0 and data.find(b"<" + mark, start, end) >= 0 for mark in (b"!", b"?")):
+    if any(mark in rows and b"<" + mark in rows for mark in (b"!", b"?")):
         return False
-    return not _UNADDRESSED_ROW.search(data, start, end) and not _UNADDRESSED_CELL.search(data, start, end)
+    return not _UNADDRESSED_ROW.search(rows) and not _UNADDRESSED_CELL.search(rows)
 
 
 def _respelled(data: bytes) -> bytes:

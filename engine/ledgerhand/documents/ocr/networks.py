@@ -44,7 +44,7 @@ class Letter(NamedTuple):
 
 def _session(model: str, threads: int) -> Any:
     package = find_spec("rapidocr")
-    path = Path(package.origin if package and package.origin else "").parent / "models" / model
+    path = Path(*(package and package.submodule_search_locations) or (), "models", model)
     if not path.is_file():
         raise LedgerhandError(f"Scans cannot be read, because {model} is missing. Install Ledgerhand again.")
     options = onnxruntime.SessionOptions()

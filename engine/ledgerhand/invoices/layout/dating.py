@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ledgerhand.invoices.layout.paper import CLEAR, Paper, Span, has_words
 from ledgerhand.invoices.layout.words import Meaning
-from ledgerhand.invoices.model import Doubt, Field
+from ledgerhand.invoices.model import HARD_TO_READ, Doubt, Field
 from ledgerhand.invoices.values.dates import PrintedDate, find_dates, show_date
 
 _FOREIGN = (
@@ -85,7 +85,7 @@ def read_dates(paper: Paper, days: Sequence[Day], custom: bool | None, is_credit
         elif rivals:
             reason = f"The invoice date may be {show_date(value)} or {show_date(rivals[0].read(order is not False))}."
         elif len(same) < 2 and issued.span.confidence < CLEAR:
-            reason = f"The date, {show_date(value)}, is hard to read."
+            reason = f"The date, {show_date(value)}, {HARD_TO_READ}"
         else:
             reason = ""
         found.fields["date"] = issued.span.field(value, not reason)

@@ -101,6 +101,7 @@ class Parties:
                 and not self.is_buyers(name.span.phrase)
                 and self._heads_address(name)
             ]
+            rivals += [name for name in self._names if self._is_return_address(name, best)]
         rivals += [
             name
             for name in self._names
@@ -212,6 +213,15 @@ class Parties:
             - 2 * (name.span.confidence < 0.6)
             - 0.5 * (len(name.key) < 5)
             - 2 * self.is_buyers(phrase)
+        )
+
+    def _is_return_address(self, name: _Name, addressee: _Name) -> bool:
+        """The one line with the sender's name and address that stands over the addressee in an envelope's window."""
+        is_above = name.span.phrase in islice(self._paper.column(addressee.span, -1, 1.6), 1)
+        return (
+            is_above
+            and not _is_alike(name.key, addressee.key)
+            and bool(_POSTCODE.search(name.span.phrase.plain, name.span.end))
         )
 
     def _is_large(self, name: _Name) -> bool:
