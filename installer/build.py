@@ -19,16 +19,12 @@ PROGRAMS = ("ledgerhand-desktop.exe", "ledgerhand.exe")
 VERSION = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["version"]
 
 
-def build(signed: bool = True) -> Path:
-    if signed and not signing.has_certificate():
-        sys.exit("A release needs a certificate: see docs/deployment.md. For a trial, add --unsigned.")
-    freeze()
+def package(signed: bool) -> Path:
     for name in PROGRAMS if signed else ():
         signing.sign(APP / name)
-    setup = wrap(signed)
+    setup = _wrap(signed)
     if signed:
         signing.sign(setup)
-    print(f"{setup}: {setup.stat().st_size / 1e6:.0f} MB")
     return setup
 
 
@@ -41,7 +37,7 @@ def freeze() -> None:
     (APP / "licences.txt").write_text(f"{licences(python.parents[1])}\n\nPython\n\n{own}", "utf-8")
 
 
-def wrap(signed: bool) -> Path:
+def _wrap(signed: bool) -> Path:
     setup = ROOT / "dist" / f"Ledgerhand-{VERSION}-setup{'' if signed else '-unsigned'}.exe"
     setup.parent.mkdir(exist_ok=True)
     size = sum(file.stat().st_size for file in APP.rglob("*")) // 1024
@@ -67,4 +63,8 @@ def _draw_icon(file: Path) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--unsigned", action="store_true", help="for a trial; its name says so")
-    build(signed=not parser.parse_args().unsigned)
+    unsigned = parser.parse_args().unsigned
+    if not (unsigned or signing.has_certificate()):
+        sys.exit("A release needs a certificate: see docs/deployment.md. For a trial, add --unsigned.")
+    freeze()
+    print(package(signed=not unsigned))

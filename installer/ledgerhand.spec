@@ -58,7 +58,8 @@ found = Analysis(
     [str(HERE / "start.py")],
     hiddenimports=[
         "ledgerhand_resources",
-        *(name for package in imported_by_name for name in collect_submodules(package, lambda n: ".adapters" not in n)),
+        "mcp.client.stdio",
+        *(name for package in imported_by_name for name in collect_submodules(package)),
     ],
     datas=[
         *collect_data_files("ledgerhand_resources"),

@@ -43,3 +43,26 @@ def shared():
     if not folder.is_dir():
         pytest.skip("the public samples are not in ../shared")
     return folder
+
+
+@pytest.fixture
+def managed(tmp_path_factory, monkeypatch):
+    """Sets a policy where this system keeps it, under a name of the test's own."""
+    from ledgerhand.models import policy
+
+    monkeypatch.setattr(policy, "KEY", key := rf"Software\Ledgerhand tests {os.getpid()}")
+    monkeypatch.setattr(policy, "FILE", file := tmp_path_factory.mktemp("policy") / "policy.toml")
+
+    def write(locked, preset=()):
+        lines = [[f'{name} = "{value}"' for name, value in dict(values).items()] for values in (locked, preset)]
+        file.write_text("\n".join([*lines[0], "[recommended]", *lines[1]]))
+        for path, values in ((key, locked), (rf"{key}\Recommended", preset)) if sys.platform == "win32" else ():
+            with winreg.CreateKey(winreg.HKEY_CURRENT_USER, path) as opened:
+                for name, value in dict(values).items():
+                    winreg.SetValueEx(opened, name.title(), 0, winreg.REG_SZ, value)
+
+    if sys.platform == "win32":
+        import winreg
+    yield write
+    for path in (rf"{key}\Recommended", key) if sys.platform == "win32" else ():
+        winreg.DeleteKey(winreg.HKEY_CURRENT_USER, path)

@@ -8,11 +8,13 @@ if TYPE_CHECKING:
     from ledgerhand.changes import ApproveChange, Limits
     from ledgerhand.errors import LedgerhandError, Stopped
     from ledgerhand.models import ModelSettings
+    from ledgerhand.runtimes import Runtime
     from ledgerhand.session import Session
-    from ledgerhand.ui import UI, Declined, Event, Question
+    from ledgerhand.ui import UI, ApproveAction, Declined, Event, Question
 
 __all__ = [
     "UI",
+    "ApproveAction",
     "ApproveChange",
     "Declined",
     "Event",
@@ -21,11 +23,14 @@ __all__ = [
     "Limits",
     "ModelSettings",
     "Question",
+    "Runtime",
     "Session",
     "Stopped",
     "Tool",
 ]
 _HOMES = {
+    "ApproveAction": "ui",
+    "Runtime": "runtimes",
     "Declined": "ui",
     "Hooks": "agent",
     "ModelSettings": "models",

@@ -17,6 +17,7 @@ class Job:
         self._ui = ui or NoUI()
         self._stopped = False
         self._lock = threading.RLock()
+        self._one_question = threading.Lock()  # Sub-agents work side by side.
         self._on_stop: list[Callable[[], object]] = []
 
     def emit(self, event: Event) -> None:
@@ -29,7 +30,8 @@ class Job:
 
         def put_question() -> None:
             try:
-                replies.put((self._ui.ask(question), None))
+                with self._one_question:
+                    replies.put((None if self._stopped else self._ui.ask(question), None))
             except BaseException as error:  # noqa: BLE001 - raised again in the thread that asked
                 replies.put((None, error))
 

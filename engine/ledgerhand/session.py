@@ -18,7 +18,7 @@ from ledgerhand.storage import default_home, project_home
 from ledgerhand.ui import UI
 
 if TYPE_CHECKING:
-    from ledgerhand.agent import Hooks, RunResult
+    from ledgerhand.agent import Hooks, RunResult, ToolResult
     from ledgerhand.assistant import Assistant
     from ledgerhand.documents.model import Box, Source
     from ledgerhand.invoices import Doubt, Reading
@@ -26,7 +26,9 @@ if TYPE_CHECKING:
     from ledgerhand.ledger.filling import Wish
     from ledgerhand.models import Model, ModelSettings
     from ledgerhand.models.checking import Step
+    from ledgerhand.runtimes import Runtime
     from ledgerhand.tools import Context, ToolChoice
+    from ledgerhand.web.sign_ins import SignIns
     from ledgerhand.workbook import Workbook
     from ledgerhand.workbook.edits import Edit
 
@@ -53,6 +55,8 @@ class Session:
         home: PathLike | None = None,
         backend: Backend = "auto",
         trace: PathLike | None = None,
+        mcp_servers: Mapping[str, Mapping[str, Any]] | None = None,
+        runtime: Runtime | str | None = None,
     ) -> None:
         """`tools` are names, typed functions or `Tool`s; "*" is all built-in ones. `system` replaces the prompt."""
         self.folder = Path(folder).absolute()
@@ -60,7 +64,7 @@ class Session:
         self._ui = ui
         self._gate = Gate(self.home, self.folder, limits or Limits(), backend)
         self._models = ModelChoice(self.home, model, use_model, Path(trace) if trace else None)
-        self._assistant_arguments = None if tools is None else list(tools), system, hooks
+        self._assistant_arguments = None if tools is None else list(tools), system, hooks, mcp_servers, runtime
         self._jobs: set[Job] = set()
         self._lock = threading.Lock()
 
@@ -76,8 +80,16 @@ class Session:
         backend: Backend | None = None,
         model: Model | ModelSettings | None = None,
         window: int | None = None,
+        runtime: Runtime | str | None = None,
     ) -> None:
-        """Change what is given, from the next call on. `window` is the handle that a sign-in dialog belongs to."""
+        """Change what is given, from the next call on. `window` is the handle that a sign-in dialog belongs to.
+
+        Another `runtime` starts a new conversation. "" is the built-in one.
+        """
+        if runtime is not None and (runtime or None) != (self._assistant_arguments[-1] or None):
+            self._close_assistant()
+            vars(self).pop("assistant", None)
+            self._assistant_arguments = *self._assistant_arguments[:-1], runtime
         self._gate.limits = limits or self._gate.limits
         self._gate.backend = backend or self._gate.backend
         self._models.change(model, window)
@@ -88,6 +100,7 @@ class Session:
 
     def close(self) -> None:
         self.stop()
+        self._close_assistant()
 
     def stop(self) -> None:
         """End every running call and open question, from any thread. Once it returns, they write nothing more."""
@@ -244,11 +257,25 @@ class Session:
         """
         from ledgerhand.agent.spending import Metered
 
-        if not current_policy().allows_assistant:
-            raise Refused("The assistant is switched off by whoever manages this PC.")
         with self._job() as job:
-            model = Metered(self.model, self.limits)
-            return self.assistant.send(text, attachments, output_type, model, self._context(job, model))
+            model = None if self.assistant.setup.runtime else Metered(self.model, self.limits)
+            return self.assistant.send(text, attachments, output_type, model, self._tool_context(job, model))
+
+    def call_tool(self, name: str, arguments: Mapping[str, Any]) -> ToolResult:
+        """Run one of the assistant's tools as the model would, with the same questions and limits."""
+        with self._job() as job:
+            return self.assistant.call(name, arguments, self._tool_context(job))
+
+    def sign_ins(self) -> SignIns:
+        """The sites that the person has signed in to for this project."""
+        from ledgerhand.web.sign_ins import SignIns
+
+        return SignIns(project_home(self.home, self.folder))
+
+    def forget_sign_in(self, site: str | None = None) -> None:
+        """That of one site, or all. The browser closes, as it has the cookies too."""
+        self._close_assistant()
+        self.sign_ins().forget(site)
 
     async def send_async(
         self, text: str, attachments: Sequence[PathLike] = (), output_type: type[Any] | None = None
@@ -296,9 +323,9 @@ class Session:
     @cached_property
     def assistant(self) -> Assistant:
         """Its conversations, memory and usage."""
-        from ledgerhand.assistant import Assistant
+        from ledgerhand.assistant import Assistant, Setup
 
-        return Assistant(project_home(self.home, self.folder), *self._assistant_arguments)
+        return Assistant(self.home, self.folder, Setup(*self._assistant_arguments))
 
     @cached_property
     def _books(self) -> Bookkeeper:
@@ -344,6 +371,15 @@ class Session:
         model = model or Metered(self.model, self.limits)
         return read_again(readings, extras, bool(wished) or when == "always", model, job, self.home)
 
+    def _close_assistant(self) -> None:
+        if "assistant" in vars(self):
+            self.assistant.held.close()
+
+    def _tool_context(self, job: Job, model: Model | None = None) -> Context:
+        if not current_policy().allows_assistant:
+            raise Refused("The assistant is switched off by whoever manages this PC.")
+        return self._context(job, model)
+
     def _context(self, job: Job, model: Model | None = None) -> Context:
         from ledgerhand.tools import Context
 
@@ -353,7 +389,15 @@ class Session:
                 wish.book, self._read(wish.paths, job, wish.book, wish.sheet, wish, model), job, wish.sheet
             )
 
-        return Context(self._gate, job, self._books, self.assistant.memory, plan, self.assistant.workbooks_read)
+        return Context(
+            self._gate,
+            job,
+            self._books,
+            self.assistant.memory,
+            plan,
+            self.assistant.workbooks_read,
+            self.assistant.held,
+        )
 
     def _commit(self, proposal: Proposal, job: Job) -> Receipt | None:
         if not job.ask(ApproveChange(proposal)):

@@ -4,6 +4,7 @@ Each layer defines the events and questions that carry its own types.
 """
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, Generic, Protocol, TypeVar
 
 Answer = TypeVar("Answer")
@@ -36,7 +37,7 @@ class NoUI:
     def emit(self, event: Event) -> None:
         pass
 
-    def ask(self, question: Question[Any]) -> None:
+    def ask(self, question: Question[Any]) -> Any:
         return None
 
 
@@ -52,6 +53,13 @@ class QuestionWithdrawn(Event):
     """Stop ended an open question: close its dialog, as the answer no longer counts."""
 
     question: Question[Any]
+
+
+@dataclass(frozen=True)
+class DraftWritten(Event):
+    """A mail, for the front end to open in the person's mail program."""
+
+    path: Path
 
 
 @dataclass(frozen=True)
@@ -72,3 +80,15 @@ class AskHuman(Question[str]):
     @property
     def text(self) -> str:
         return self.question
+
+
+@dataclass(frozen=True)
+class ApproveAction(Question[bool]):
+    """Something that is no change to a file: a command, a visit to a site, data that would leave."""
+
+    action: str
+    detail: str = ""  # exactly what would be run or sent; a front end shows all of it
+
+    @property
+    def text(self) -> str:
+        return f"{self.action}?"

@@ -1,13 +1,16 @@
 import json
 import runpy
+import sys
 from pathlib import Path
 
 import pytest
 import shiboken6
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication, QLabel, QListView
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QApplication, QLabel, QListView, QPlainTextEdit
 
 from ledgerhand import ModelSettings
+from ledgerhand.runtimes import RUNTIMES, Runtime
 from ledgerhand.testing import call
 from ledgerhand_desktop import AgentPanel, DiffView
 from ledgerhand_desktop.widgets.transcript import Markdown
@@ -176,3 +179,45 @@ def test_a_host_has_its_own_tool_keeps_its_style_and_closes_in_mid_run(qtbot, se
     assert host.panel.running
     shiboken6.delete(host)
     assert style == (QApplication.instance().styleSheet(), QApplication.palette())
+
+
+def test_a_pattern_asks_a_check_runs_and_the_plan_is_shown(app, server):
+    control(
+        app,
+        lambda dialog: (dialog.always_ask.setText("run_*"), dialog.checks.setText("syntax"), dialog.autonomous.click()),
+    )
+    server.script = [
+        call("todo", done=["Read"], now="Add up"),
+        call("run_python", code="6 * 7"),
+        call("write_file", path="a.json", text="{"),
+        "Done.",
+        "I cannot.",
+    ]
+    say(app)
+    assert '"code": "6 * 7"' in (dialog := app.dialog()).findChild(QPlainTextEdit).toPlainText()
+    app.click(dialog.yes_button)
+    assert "The check “syntax” failed" in shown(app.page.assistant)
+    assert app.page.assistant.plan.itemAt(1).widget().findChild(QLabel).text() == "Add up"
+
+
+def test_another_agent_can_be_chosen(app, server, monkeypatch):
+    monkeypatch.setitem(
+        RUNTIMES, "codex", Runtime([sys.executable, str(Path(__file__).parents[1] / "agent" / "acp_peer.py")])
+    )
+    control(app, lambda dialog: dialog.runtime.setCurrentText("Codex"))
+    say(app, "look")
+    app.qtbot.waitUntil(lambda: "costs.xlsx" in shown(app.page.assistant), timeout=60_000)
+    app.settle()
+    assert server.requests == []
+
+
+def test_a_draft_opens_in_the_mail_program_and_sign_ins_can_be_forgotten(app, server, monkeypatch):
+    monkeypatch.setattr(QDesktopServices, "openUrl", (opened := []).append)
+    server.script = [call("mail_draft", to=["a@alder.example"], subject="A-900", body="Hello"), "Done."]
+    say(app)
+    app.click(app.dialog().yes_button)
+    assert [url.fileName()[-9:] for url in opened] == ["A-900.eml"]
+    (kept := app.page.review.store / "sign-ins").mkdir()
+    (kept / "site.json").touch()
+    control(app, lambda dialog: dialog.forget_button.click())
+    assert list(kept.iterdir()) == []

@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 from PIL import Image, ImageDraw, ImageFont
 
@@ -59,3 +62,29 @@ def test_a_line_item_leads_to_its_place_on_the_page(app, tmp_path):
     lines.setCurrentItem(lines.topLevelItem(1))
     assert [lines.currentItem().text(place) for place in range(3)] == ["Ink", "1", "40.00"]
     assert [mark.box for mark in app.page.document.view.marks if mark.chosen] == [item.reading.lines[1].box]
+
+
+def test_what_is_locked_cannot_be_changed(app, managed):
+    managed({"resource": "contoso", "second_reader": "never"})
+    app.window.show_model()
+    lines = (dialog := app.dialog()).lines
+    assert (lines["resource"].text(), lines["resource"].isEnabled(), lines["base_url"].isEnabled()) == (
+        "contoso",
+        False,
+        False,
+    )
+    assert (dialog.provider.currentData(), dialog.provider.isEnabled()) == ("foundry", False)
+    dialog.reject()
+    app.page.show_controls()
+    assert (app.dialog().second_reader.currentData(), app.dialog().second_reader.isEnabled()) == ("never", False)
+
+
+def test_a_second_launch_on_a_project_raises_the_first_window(app, qtbot, tmp_path):
+    app.window.showMinimized()
+    with subprocess.Popen(
+        [sys.executable, "-c", "import ledgerhand_desktop.app as a; exit(a.main())", tmp_path]
+    ) as second:
+        try:
+            qtbot.waitUntil(lambda: second.poll() == 0 and not app.window.isMinimized(), timeout=60_000)
+        finally:
+            second.kill()

@@ -2,7 +2,16 @@
 
 from collections.abc import Iterable
 
-from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QFileDialog, QLineEdit, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QDoubleSpinBox,
+    QFileDialog,
+    QLineEdit,
+    QPlainTextEdit,
+    QStackedWidget,
+    QTabBar,
+    QWidget,
+)
 
 from ledgerhand.agent.memory import Memory
 from ledgerhand.models.policy import current_policy
@@ -10,7 +19,8 @@ from ledgerhand_desktop.bridge.controls import Controls
 from ledgerhand_desktop.bridge.review import Review
 from ledgerhand_desktop.bridge.wording import tr
 from ledgerhand_desktop.widgets.dialog import Dialog, choice, form
-from ledgerhand_desktop.widgets.parts import ToolButton, action, made, panel, row
+from ledgerhand_desktop.widgets.look import Tone
+from ledgerhand_desktop.widgets.parts import STRETCH, Button, ToolButton, action, made, panel, row
 
 _BETWEEN = " | "  # No file's name has it.
 
@@ -36,20 +46,51 @@ class ControlsDialog(Dialog):
             "\n".join(self._memory.notes), tabChangesFocus=True, placeholderText=tr("One on each line")
         )
         self.notes.setFixedHeight(5 * self.fontMetrics().height())
-        fields = form(
+        self.always_ask = _names(now.always_ask, "run_shell | web_* | *rm *")
+        self.checks = _names(now.checks, "syntax | tests | bandit")
+        agents = {"": "Ledgerhand", "claude-code": "Claude Code", "codex": "Codex", "openhands": "OpenHands"}
+        self.runtime = choice(agents, now.runtime)
+        self.runtime.currentIndexChanged.connect(self._on_runtime)
+        self.forget_button = Button(tr("Forget the sign-ins to websites"), self._forget)
+        booking = form(
             (tr("Workbooks that may change"), self.workbooks),
             (tr("Sheets that may change"), self.sheets),
             ("", self.protect),
             (tr("Watch a folder for invoices"), self._with_browsing(self.watched, adds=False)),
             (tr("Invoices sent to the model"), self.second_reader),
             (tr("Budget for each message"), self.budget),
+        )
+        assisting = form(
             (tr("The assistant may also read"), self._with_browsing(self.folders, adds=True)),
             ("", self.excel_first),
             ("", self.autonomous),
             (tr("Memory"), self.remembers),
             (tr("Notes"), self.notes),
         )
-        self.lay_out(fields, yes=tr("Save"), run=lambda: self.accept_after(self._save))
+        further = form(
+            (tr("Always ask before"), self.always_ask),
+            (tr("Checks after changes"), self.checks),
+            (tr("Agent"), self.runtime),
+            ("", panel(row(self.forget_button, STRETCH))),
+        )
+        tabs, pages = QTabBar(expanding=False), QStackedWidget()
+        for title, fields in ((tr("Booking"), booking), (tr("Assistant"), assisting), (tr("Code and web"), further)):
+            fields.setContentsMargins(0, 6, 0, 0)
+            tabs.addTab(title)
+            pages.addWidget(panel(fields))
+        tabs.currentChanged.connect(pages.setCurrentIndex)
+        self.lay_out(tabs, pages, yes=tr("Save"), run=lambda: self.accept_after(self._save))
+
+    def _on_runtime(self) -> None:
+        text = tr(
+            "It works on a copy of the project, and its changes come back for your approval. What else it can "
+            "reach on this PC is up to that program."
+        )
+        self.notice.say(text if self.runtime.currentData() else "", Tone.DOUBT)
+
+    def _forget(self) -> None:
+        self.forget_button.setEnabled(False)
+        self._review.engine.call(lambda session: session.forget_sign_in(), lambda _: None, self._review.failed.emit)
 
     def _with_browsing(self, line: QLineEdit, adds: bool) -> QWidget:
         def browse() -> None:
@@ -71,6 +112,9 @@ class ControlsDialog(Dialog):
                 read_paths=_listed(self.folders),
                 max_cost=f"{self.budget.value():.2f}" if self.budget.value() else "",
                 second_reader=self.second_reader.currentData(),
+                always_ask=_listed(self.always_ask),
+                checks=_listed(self.checks),
+                runtime=self.runtime.currentData(),
                 watched=self.watched.text().strip(),
             )
         )

@@ -10,7 +10,7 @@ from ledgerhand.models.policy import current_policy
 from ledgerhand.storage import load_record, save_record
 from ledgerhand_desktop.bridge.engine import Engine
 
-_VERSION = 1
+_VERSION = 2  # 1 lacks the last three
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,9 @@ class Controls:
     max_cost: str = ""  # US dollars
     second_reader: Literal["never", "doubt", "always"] = "doubt"
     watched: str = ""  # a folder whose invoices come into the list by themselves
+    always_ask: list[str] | None = None
+    checks: list[str] | None = None
+    runtime: str = ""
 
     @classmethod
     def load(cls, store: Path) -> "Controls":
@@ -34,13 +37,15 @@ class Controls:
         save_record(store / "controls.json", _VERSION, asdict(self))
 
     def apply(self, engine: Engine) -> None:
-        engine.configure(model=ModelSettings(second_reader=self.second_reader))
+        engine.configure(model=ModelSettings(second_reader=self.second_reader), runtime=self.runtime)
         engine.limit(
             excel_first=self.excel_first,
             autonomous=self.autonomous,
             protect_formulas=self.protect_formulas,
             writable_workbooks=self.writable_workbooks,
             writable_sheets=self.writable_sheets,
+            always_ask=self.always_ask or (),
+            checks=self.checks or (),
             read_paths=self.read_paths or (),
             max_cost=Decimal(self.max_cost) if self.max_cost else None,
         )

@@ -8,14 +8,14 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtCore import Qt, QUrl, Signal
+from PySide6.QtGui import QDesktopServices, QKeyEvent
 from PySide6.QtWidgets import QFileDialog, QMenu, QPlainTextEdit, QStackedWidget, QWidget
 
-from ledgerhand.agent.events import Compacted, RunResult, ToolFinished, ToolStarted
+from ledgerhand.agent.events import Compacted, PlanChanged, PlanStep, RunResult, ToolFinished, ToolStarted
 from ledgerhand.errors import LedgerhandError
 from ledgerhand.models.messages import ModelUsed, Retrying, TextArrived, Usage
-from ledgerhand.ui import Event
+from ledgerhand.ui import DraftWritten, Event
 from ledgerhand_desktop.bridge.engine import Engine
 from ledgerhand_desktop.bridge.sentences import said
 from ledgerhand_desktop.bridge.wording import count_text, number_text, time_text, tr
@@ -26,13 +26,16 @@ from ledgerhand_desktop.widgets.parts import (
     EmptyState,
     Label,
     ShortLabel,
+    Sign,
     ToolButton,
     action,
     caption,
+    clear,
     column,
     is_enter,
     on_surface,
     pane_head,
+    panel,
     row,
 )
 from ledgerhand_desktop.widgets.questions import Questions
@@ -42,7 +45,7 @@ if TYPE_CHECKING:
     from ledgerhand import Session
     from ledgerhand.agent.history import Summary
 
-_MOST_EARLIER = 20
+_MOST_EARLIER, _MOST_STEPS = 20, 12
 
 
 class _Prompt(QPlainTextEdit):
@@ -87,8 +90,13 @@ class AgentPanel(QWidget):
             spacing=2,
         )
         attach = ToolButton("document", action(self, tr("Attach files"), self._attach))
+        self.plan = column(spacing=3)
         typing = column(
-            self.prompt, row(attach, self._attachments, STRETCH, self.button), margins=(10, 4, 10, 8), spacing=6
+            self.plan,
+            self.prompt,
+            row(attach, self._attachments, STRETCH, self.button),
+            margins=(10, 4, 10, 8),
+            spacing=6,
         )
         head = pane_head(Label(tr("Assistant"), bold=True), 6, self.cost, STRETCH, self.head)
         self.setLayout(layout := column(head, self._views, typing, spacing=0))
@@ -140,6 +148,7 @@ class AgentPanel(QWidget):
 
     def _replay(self, entries: list[dict[str, Any]]) -> None:
         self.transcript.clear()
+        clear(self.plan)
         self._views.setCurrentIndex(int(bool(entries)))
         for role, block in ((e["role"], block) for e in entries if not e.get("unseen") for block in e["content"]):
             if block["type"] == "tool_use":
@@ -161,6 +170,10 @@ class AgentPanel(QWidget):
         elif isinstance(event, Retrying):
             self.transcript.void_reply()
             self._note(f"{event.cause} {tr('Trying again…')}", Tone.MUTED)
+        elif isinstance(event, PlanChanged):
+            self._show_plan(event.steps)
+        elif isinstance(event, DraftWritten):
+            QDesktopServices.openUrl(QUrl.fromLocalFile(event.path))
         elif isinstance(event, Compacted):
             self._note(tr("The conversation was long, and goes on from a summary."), Tone.MUTED)
         elif isinstance(event, ModelUsed):
@@ -170,6 +183,18 @@ class AgentPanel(QWidget):
                 self._note(
                     tr("Sent to the model: {what} ({cost})", what=event.sent, cost=cost_text(event.usage)), Tone.MUTED
                 )
+
+    def _show_plan(self, steps: Sequence[PlanStep]) -> None:
+        signs = {
+            "done": ("check", Tone.GOOD, tr("Done")),
+            "now": ("right", Tone.ACCENT, tr("Now")),
+            "later": ("more", Tone.MUTED, tr("Later")),
+        }
+        clear(self.plan)
+        for step in steps[:_MOST_STEPS]:
+            (sign := Sign()).show_as(*signs[step.state])
+            text = ShortLabel(step.text, muted=step.state == "done", bold=step.state == "now")
+            self.plan.addWidget(panel(row(sign, text, STRETCH, margins=(4, 0, 0, 0))))
 
     def _on_finished(self, result: RunResult) -> None:
         self._set_running(False)

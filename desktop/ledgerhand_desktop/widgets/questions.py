@@ -6,9 +6,10 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, QTimer
+from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QFrame, QGridLayout, QLineEdit, QPlainTextEdit, QScrollArea, QWidget
 
-from ledgerhand.ui import AskHuman, Event, Question, QuestionWithdrawn
+from ledgerhand.ui import ApproveAction, AskHuman, Event, Question, QuestionWithdrawn
 from ledgerhand_desktop.bridge.engine import Engine, OpenQuestion
 from ledgerhand_desktop.bridge.sentences import said
 from ledgerhand_desktop.bridge.wording import engine_word, tr
@@ -63,6 +64,8 @@ class Questions(QObject):
             return _approval(self._parent, question, by_assistant=self._engine.in_a_tool), lambda: True
         if isinstance(question, ApproveFiles):
             return _file_approval(self._parent, question), lambda: True
+        if isinstance(question, ApproveAction):
+            return _refusable(self._parent, said(question.text), _text_view(question.detail)), lambda: True
         if isinstance(question, ChooseColumns):
             return columns_dialog(self._parent, question.layout)
         dialog = Dialog(
@@ -109,19 +112,29 @@ def _approval(parent: QWidget, question: ApproveChange, by_assistant: bool) -> D
 
 
 def _file_approval(parent: QWidget, question: ApproveFiles) -> Dialog:
-    texts = question.changes[0].texts if question.with_diff else None
-    dialog = Dialog(parent, question.text, width=56 if texts else 40)
-    shown: QWidget
-    if texts:
-        shown = DiffView()
-        shown.show_texts(*texts)
-        shown.setMinimumHeight(19 * dialog.fontMetrics().height())
-    else:
-        lines = (
-            f"{tr('Remove') if change.after is None else tr('Write')}: {change.path}" for change in question.changes
-        )
-        shown = made(QPlainTextEdit("\n".join(lines), readOnly=True), accessibleName=tr("Files"))
-    dialog.lay_out(shown, dialog.ask_for_reason(), yes=tr("Do it"), no=tr("Refuse"))
+    texts = question.changes[0].texts if question.with_diff and len(question.changes) == 1 else None
+    if not texts:
+        return _refusable(parent, question.text, _text_view("\n".join(question.lines())))
+    view = DiffView()
+    view.show_texts(*texts)
+    view.setMinimumHeight(19 * view.fontMetrics().height())
+    return _refusable(parent, question.text, view, width=56)
+
+
+def _text_view(text: str) -> QWidget | None:
+    if not text:
+        return None
+    view = made(QPlainTextEdit(text, readOnly=True), accessibleName=tr("Details"))
+    view.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+    lines = sum(len(line) // 70 + 1 for line in text.split("\n"))
+    view.setMinimumHeight((min(lines, 20) + 2) * view.fontMetrics().lineSpacing())
+    view.setMaximumHeight(view.minimumHeight() if lines < 20 else view.maximumHeight())
+    return view
+
+
+def _refusable(parent: QWidget, title: str, shown: QWidget | None, width: int = 44) -> Dialog:
+    dialog = Dialog(parent, title, width=width)
+    dialog.lay_out(*filter(None, [shown]), dialog.ask_for_reason(), yes=tr("Yes"), no=tr("Refuse"))
     dialog.no_button.setFocus()  # It comes up by itself, perhaps while the person types.
     return dialog
 

@@ -17,6 +17,7 @@ from ledgerhand.job import Job
 from ledgerhand.models.messages import Block, text_block
 
 LONGEST_RESULT = 40_000  # characters
+USE_TOOL = "use_tool"
 _SIDE_BY_SIDE = 4
 _GRACE = 0.1  # seconds that a tool gets after Stop, to report what it has done
 _CUT_SHORT = ToolResult("The work was stopped while this ran. Check what it did before you repeat it.", is_error=True)
@@ -28,7 +29,11 @@ class Caller:
         self._tools, self._hooks, self._context, self._job = tools, hooks, context, job
 
     def answer(self, calls: Sequence[ToolCall]) -> list[Block]:
+        return [result_block(call, result) for call, result in zip(calls, self.results(calls), strict=True)]
+
+    def results(self, calls: Sequence[ToolCall]) -> list[ToolResult]:
         results: dict[str, ToolResult] = {}
+        calls = list(map(_unwrapped, calls))
         with suppress(Stopped):
             for read_only, run in groupby(
                 calls, lambda call: call.name in self._tools and self._tools[call.name].read_only
@@ -37,7 +42,7 @@ class Caller:
                 for start in range(0, len(group), size):
                     self._job.check_stop()
                     results |= self._together(group[start : start + size])
-        return [result_block(call, results.get(call.id, ToolResult(NOT_RUN, is_error=True))) for call in calls]
+        return [results.get(call.id, ToolResult(NOT_RUN, is_error=True)) for call in calls]
 
     def _together(self, calls: Sequence[ToolCall]) -> dict[str, ToolResult]:
         """Each in a thread that Stop can walk away from. The gate lets nothing of a stopped job through."""
@@ -63,6 +68,7 @@ class Caller:
         if call.name not in self._tools:
             return ToolResult(f"There is no tool {call.name}.", is_error=True)
         try:
+            self._context.admit(call)
             result = self._hooks.before(call) or self._tools[call.name].call(call.arguments, self._context)
             return self._hooks.after(call, result) or result
         except Stopped:
@@ -72,6 +78,13 @@ class Caller:
         except BaseException as error:  # a panic in a Rust library is no Exception
             log.info("The tool %s failed", call.name, exc_info=True)
             return ToolResult(f"{type(error).__name__}: {error}", is_error=True)
+
+
+def _unwrapped(call: ToolCall) -> ToolCall:
+    """So that hooks, patterns and the person see the tool that is really meant."""
+    name, arguments = call.arguments.get("name"), call.arguments.get("arguments") or {}
+    is_wrapped = call.name == USE_TOOL and isinstance(name, str) and isinstance(arguments, dict)
+    return ToolCall(call.id, str(name), arguments) if is_wrapped else call
 
 
 def result_block(call: ToolCall, result: ToolResult) -> Block:

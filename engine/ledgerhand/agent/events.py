@@ -47,6 +47,16 @@ class Compacted(Event):
     conversation: str
 
 
+class PlanStep(NamedTuple):
+    text: str
+    state: str  # done, now or later
+
+
+@dataclass(frozen=True)
+class PlanChanged(Event):
+    steps: tuple[PlanStep, ...]
+
+
 @dataclass(frozen=True)
 class RunResult:
     status: Status

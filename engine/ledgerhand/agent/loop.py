@@ -3,10 +3,10 @@
 import hashlib
 import json
 from collections import deque
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 from ledgerhand.agent.calling import Caller
 from ledgerhand.agent.compaction import compacted
@@ -16,9 +16,10 @@ from ledgerhand.agent.spending import Metered, OverBudget
 from ledgerhand.agent.tool import Tool
 from ledgerhand.errors import LedgerhandError, Stopped
 from ledgerhand.job import Job
-from ledgerhand.models.messages import Block, ModelError, ModelUsed, Reply, Request, text_block
+from ledgerhand.models.messages import Block, ModelError, ModelUsed, Reply, Request, Usage, text_block
 
 COMPACT_AT = 200_000  # tokens, or 70% of a smaller window
+NO_STEPS_LEFT = "The limit of steps for one message is reached."
 _MOST_MISHAPS = 2
 _ENDINGS: dict[type, Status] = {Stopped: "stopped", OverBudget: "over_budget"}
 _GO_ON = {
@@ -35,91 +36,70 @@ class Waiting:
     follow_ups: deque[str] = field(default_factory=deque)  # heard once the model is done
 
 
-@dataclass
+class Checks(Protocol):
+    failure: str  # of the last time
+
+    def run(self) -> str: ...
+
+
+@dataclass(kw_only=True)
 class Run:
+    """What every kind of run does around its steps."""
+
     conversation: Conversation
-    folder: Path  # of the conversations
-    model: Metered
-    tools: Mapping[str, Tool]
-    caller: Caller
     job: Job
-    waiting: Waiting
-    max_steps: int
+    steps: Iterator[int]  # those that are left, which a message's sub-agents share
+    checks: Checks
+    waiting: Waiting = field(default_factory=Waiting)
     output_type: Any = None
     _mishaps: int = 0
+
+    @property
+    def usage(self) -> Usage:
+        raise NotImplementedError
 
     def go(self, content: Sequence[Block]) -> RunResult:
         try:
             self.conversation.answer_open_calls()
-            self._compact_if_long()
+            self._prepare()
             self.conversation.add("user", content)
             if self.output_type:
                 self._tell(
                     f"End with one JSON object that follows this schema, and nothing else: {json.dumps(self._schema)}"
                 )
-            for _ in range(self.max_steps):
+            for _ in self.steps:
+                self.job.check_stop()
+                while self.waiting.steering:
+                    self.conversation.add("user", [text_block(self.waiting.steering.popleft())])
                 if result := self._step():
                     return result
-            raise OverBudget(f"The limit of {self.max_steps} steps is reached.")
+            raise OverBudget(NO_STEPS_LEFT)
         except LedgerhandError as error:
             status = _ENDINGS.get(type(error), "failed")
-            return RunResult(status, str(error), self.model.usage, self.conversation.id)
+            return RunResult(status, str(error), self.usage, self.conversation.id)
+
+    def _prepare(self) -> None:
+        pass
 
     def _step(self) -> RunResult | None:
-        self.job.check_stop()
-        while self.waiting.steering:
-            self.conversation.add("user", [text_block(self.waiting.steering.popleft())])
-        definitions = [tool.definition for tool in self.tools.values()]
-        prefix = hashlib.sha256(json.dumps([self.model.name, definitions]).encode()).hexdigest()[:16]
-        request = Request(
-            self.conversation.system, self.conversation.messages(prefix), definitions, self._schema, streamed=True
-        )
-        reply = self.model.reply(request, self.job)
-        self.job.emit(ModelUsed(reply.usage))
-        if reply.stop_reason not in ("end_turn", "stop_sequence", "tool_use", "pause_turn"):
-            self._recover(reply.stop_reason)
-            return None
-        content = [block for block in reply.content if block["type"] != "text" or block["text"].strip()]
-        self.conversation.add(
-            "assistant", content, prefix=prefix, tokens=reply.usage.input_tokens + reply.usage.output_tokens
-        )
-        if calls := [
-            ToolCall(block["id"], block["name"], block["input"]) for block in content if block["type"] == "tool_use"
-        ]:
-            self.conversation.add("user", self.caller.answer(calls))
-            self.job.check_stop()
-            self._compact_if_long()
-        elif self.waiting.follow_ups:
-            self.waiting.steering.append(self.waiting.follow_ups.popleft())
-        elif reply.stop_reason != "pause_turn" and not self.waiting.steering:
-            return self._conclude(reply)
-        return None
+        raise NotImplementedError
 
     def _conclude(self, reply: Reply) -> RunResult | None:
+        if self.waiting.follow_ups or self.waiting.steering:
+            self.waiting.steering.extend([self.waiting.follow_ups.popleft()] if self.waiting.follow_ups else [])
+            return None
+        if failure := self.checks.run():
+            self._tell(f"{failure}\nMend that, or say why you cannot.")
+            return None
+        if self.checks.failure:
+            raise LedgerhandError(f"{reply.text}\n\n{self.checks.failure}")
         try:
             output = self.output_type and self.output_type.model_validate_json(reply.json_text)
         except ValueError as error:
             self._count_mishap(f"The model's answer does not fit {self.output_type.__name__}: {error}")
             self._tell(f"That does not follow the schema. Answer again. {error}")
             return None
-        return RunResult("completed", reply.text, self.model.usage, self.conversation.id, output)
-
-    def _recover(self, reason: str) -> None:
-        """The reply is dropped whole, so that no half-written call is ever run."""
-        if reason == "model_context_window_exceeded":
-            self._count_mishap("The conversation no longer fits the model. Start a new one.")
-            self.conversation = compacted(self.conversation, self.folder, self.model, self.job)
-        elif reason in _GO_ON:
-            self._count_mishap("The model's replies keep being cut off or malformed. Ask for less at once.")
-            self._tell(_GO_ON[reason])
-        else:
-            raise ModelError(
-                "The model declined to answer." if reason == "refusal" else f"The model stopped with {reason}."
-            )
-
-    def _compact_if_long(self) -> None:
-        if self.conversation.tokens > min(COMPACT_AT, 0.7 * self.model.window):
-            self.conversation = compacted(self.conversation, self.folder, self.model, self.job)
+        return RunResult("completed", reply.text, self.usage, self.conversation.id, output)
 
     def _count_mishap(self, message: str) -> None:
         self._mishaps += 1
@@ -136,3 +116,64 @@ class Run:
         from anthropic import transform_schema
 
         return transform_schema(self.output_type)
+
+
+@dataclass(kw_only=True)
+class ModelRun(Run):
+    folder: Path  # of the conversations
+    model: Metered
+    tools: Mapping[str, Tool]
+    caller: Caller
+    is_delegated: bool = False
+    expert: bool = False
+
+    @property
+    def usage(self) -> Usage:
+        return self.model.usage
+
+    def _step(self) -> RunResult | None:
+        definitions = [tool.definition for tool in list(self.tools.values()) if not tool.group]
+        prefix = hashlib.sha256(json.dumps([self.model.name, definitions]).encode()).hexdigest()[:16]
+        request = Request(
+            self.conversation.system,
+            self.conversation.messages(prefix),
+            definitions,
+            self._schema,
+            streamed=not self.is_delegated,
+            expert=self.expert,
+        )
+        reply = self.model.reply(request, self.job)
+        self.job.emit(ModelUsed(reply.usage))
+        if reply.stop_reason not in ("end_turn", "stop_sequence", "tool_use", "pause_turn"):
+            self._recover(reply.stop_reason)
+            return None
+        content = [block for block in reply.content if block["type"] != "text" or block["text"].strip()]
+        self.conversation.add(
+            "assistant", content, prefix=prefix, tokens=reply.usage.input_tokens + reply.usage.output_tokens
+        )
+        if calls := [
+            ToolCall(block["id"], block["name"], block["input"]) for block in content if block["type"] == "tool_use"
+        ]:
+            self.conversation.add("user", self.caller.answer(calls))
+            self.job.check_stop()
+            self._prepare()
+        elif reply.stop_reason != "pause_turn":
+            return self._conclude(reply)
+        return None
+
+    def _recover(self, reason: str) -> None:
+        """The reply is dropped whole, so that no half-written call is ever run."""
+        if reason == "model_context_window_exceeded":
+            self._count_mishap("The conversation no longer fits the model. Start a new one.")
+            self.conversation = compacted(self.conversation, self.folder, self.model, self.job)
+        elif reason in _GO_ON:
+            self._count_mishap("The model's replies keep being cut off or malformed. Ask for less at once.")
+            self._tell(_GO_ON[reason])
+        else:
+            raise ModelError(
+                "The model declined to answer." if reason == "refusal" else f"The model stopped with {reason}."
+            )
+
+    def _prepare(self) -> None:
+        if self.conversation.tokens > min(COMPACT_AT, 0.7 * self.model.window):
+            self.conversation = compacted(self.conversation, self.folder, self.model, self.job)

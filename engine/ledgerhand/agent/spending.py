@@ -20,19 +20,19 @@ class Metered:
         self.usage = Usage()
 
     def reply(self, request: Request, job: Job) -> Reply:
-        self._check()
+        check_budget(self._limits, self.usage, self.name)
         reply = self._model.reply(request, job)
         with self._lock:
             self.usage = self.usage.plus(reply.usage)
         return reply
 
-    def _check(self) -> None:
-        limits, usage = self._limits, self.usage
-        if limits.max_tokens is not None and usage.input_tokens + usage.output_tokens >= limits.max_tokens:
-            raise OverBudget(f"The budget of {limits.max_tokens:,} tokens is used up.")
-        if limits.max_cost is not None and usage.cost is None:
-            raise OverBudget(
-                f"The price of {self.name} is not known, so a budget in dollars cannot be kept. Set one in tokens."
-            )
-        if limits.max_cost is not None and (usage.cost or 0) >= limits.max_cost:
-            raise OverBudget(f"The budget of ${limits.max_cost} is used up.")
+
+def check_budget(limits: Limits, usage: Usage, model: str) -> None:
+    if limits.max_tokens is not None and usage.input_tokens + usage.output_tokens >= limits.max_tokens:
+        raise OverBudget(f"The budget of {limits.max_tokens:,} tokens is used up.")
+    if limits.max_cost is not None and usage.cost is None:
+        raise OverBudget(
+            f"The price of {model} is not known, so a budget in dollars cannot be kept. Set one in tokens."
+        )
+    if limits.max_cost is not None and (usage.cost or 0) >= limits.max_cost:
+        raise OverBudget(f"The budget of ${limits.max_cost} is used up.")

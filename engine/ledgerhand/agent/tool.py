@@ -20,9 +20,10 @@ class Tool:
     schema: Mapping[str, Any]
     run: Callable[[Mapping[str, Any], Any], object]  # with the arguments and the context
     read_only: bool = False  # so it may run beside others
+    group: str = ""  # With one, it is described only when the model asks for that group.
 
     @classmethod
-    def of(cls, function: Callable[..., object], read_only: bool = False) -> "Tool":
+    def of(cls, function: Callable[..., object], read_only: bool = False, group: str = "") -> "Tool":
         """Its docstring describes it, and its annotations say what the arguments must be."""
         import pydantic
 
@@ -43,7 +44,7 @@ class Tool:
             return function(**checked, **{_CONTEXT: context} if _CONTEXT in parameters else {})
 
         description = " ".join((inspect.getdoc(function) or "").split())
-        return cls(function.__name__, description, _lean(shape.model_json_schema()), run, read_only)
+        return cls(function.__name__, description, _lean(shape.model_json_schema()), run, read_only, group)
 
     @classmethod
     def from_schema(

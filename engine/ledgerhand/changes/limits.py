@@ -26,11 +26,15 @@ class Limits:
     max_steps: int = 50  # calls to the model, for each message
     max_tokens: int | None = None
     max_cost: Decimal | float | None = None  # US dollars
+    always_ask: Sequence[str] = ()  # patterns for a tool's name or one of its arguments, such as "web_*" or "*rm *"
+    checks: Sequence[str] = ()  # run after its changes: syntax, tests, bandit, or a command
+    shell_read_paths: Sequence[str | Path] = ()  # what a sandboxed command may read besides the project and the system
+    shell_write_paths: Sequence[str | Path] = ()  # where it may write directly, with no preview and no backup
 
     def __post_init__(self) -> None:
-        for name in ("write_paths", "read_paths", "writable_workbooks", "writable_sheets"):
+        for name, value in vars(self).items():
             # Taken letter by letter, "/books" would allow "/".
-            if isinstance(getattr(self, name), str | Path):
+            if isinstance(value, str | Path):
                 raise TypeError(f"Limits.{name} takes a list, even of one.")
 
 

@@ -58,3 +58,8 @@ class ApproveFiles(Question[bool]):
     @property
     def text(self) -> str:
         return f"{self.label}?"
+
+    def lines(self) -> Iterator[str]:
+        for change in self.changes:
+            yield f"{'Remove' if change.after is None else 'Write'}: {change.path}"
+            yield from change.diff() if self.with_diff else ()

@@ -30,6 +30,8 @@ COMMANDS = {
     "tools": ("helping", "List the assistant's tools."),
     "check": ("helping", "Test each step of a call to the model."),
     "index": ("helping", "Index a project's documents for searching."),
+    "mcp": ("helping", "Serve the invoice and workbook tools to another assistant, over MCP."),
+    "sites": ("helping", "List or forget the sites that you have signed in to."),
     "memory": ("helping", "Show or change what the assistant remembers about a project."),
 }
 

@@ -1,26 +1,33 @@
 """`ledgerhand chat`."""
 
 import json
+import os
 import re
+import subprocess
 import sys
+import threading
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
+from contextlib import suppress
 from decimal import Decimal
 from pathlib import Path
 
 from ledgerhand.agent import RunResult, ToolFinished, ToolStarted
+from ledgerhand.agent.events import PlanChanged
 from ledgerhand.changes import Limits
 from ledgerhand.changes.plain_files import decoded
-from ledgerhand.cli.helping import add_model_arguments, model_settings
+from ledgerhand.cli.helping import add_folder_argument, add_model_arguments, model_settings
 from ledgerhand.cli.output import DONE, FAILED, harmless, say, show, usage_text
 from ledgerhand.cli.terminal import Terminal
 from ledgerhand.errors import LedgerhandError
 from ledgerhand.models.messages import Retrying, TextArrived, untrusted
+from ledgerhand.runtimes import RUNTIMES
 from ledgerhand.session import Session
 from ledgerhand.storage import project_home
-from ledgerhand.ui import Event
+from ledgerhand.ui import DraftWritten, Event
 
 _LONGEST_INPUT = 400_000  # bytes
+_MARKS = {"done": "x", "now": ">", "later": " "}
 _HELP = """/new           start a new conversation
 /compact       go on from a summary
 /model [NAME]  show or change the model
@@ -43,13 +50,28 @@ class _ChatTerminal(Terminal):
             )
         elif isinstance(event, ToolFinished) and event.result.is_error:
             say(f"  {event.result.text[:300]}")
+        elif isinstance(event, PlanChanged):
+            say("\n".join(f"  [{_MARKS[step.state]}] {step.text}" for step in event.steps))
+        elif isinstance(event, DraftWritten) and self.attended:
+            _open(event.path)
         elif isinstance(event, Retrying):
             say(f"\n{event.cause} Trying again in {event.seconds:g} s.")
 
 
+def _open(file: Path) -> None:
+    with suppress(OSError):  # The reply says where it is.
+        if sys.platform == "win32":
+            os.startfile(file)
+        else:
+            opener = "open" if sys.platform == "darwin" else "xdg-open"
+            threading.Thread(
+                target=subprocess.Popen([opener, file], stderr=subprocess.DEVNULL).wait, daemon=True
+            ).start()
+
+
 def chat(parser: ArgumentParser, arguments: Sequence[str]) -> int:
     parser.add_argument("prompt", nargs="?", default="", metavar="PROMPT")
-    parser.add_argument("-d", "--folder", type=Path, default=Path(), help="the project (default: this folder)")
+    add_folder_argument(parser)
     parser.add_argument("-p", "--print", action="store_true", help="run once, print the answer, and exit")
     parser.add_argument("--json", action="store_true", help="with -p: print the result as JSON")
     parser.add_argument("--resume", nargs="?", const="last", metavar="ID", help="go on with a conversation")
@@ -58,10 +80,15 @@ def chat(parser: ArgumentParser, arguments: Sequence[str]) -> int:
     parser.add_argument("--excel-first", action="store_true", help="no document is read before a workbook")
     parser.add_argument("--max-cost", type=float, metavar="DOLLARS", help="for each message")
     parser.add_argument("--trace", type=Path, metavar="FILE", help="append each request and reply, without secrets")
+    parser.add_argument(
+        "--ask", action="append", default=[], metavar="PATTERN", help="always ask for such a tool or command"
+    )
+    parser.add_argument(
+        "--check", action="append", default=[], help="after changes: syntax, tests, bandit or a command"
+    )
+    parser.add_argument("--runtime", choices=RUNTIMES, help="an outside agent, in place of the built-in one")
     add_model_arguments(parser)
     options = parser.parse_intermixed_args(arguments)
-    if not options.folder.is_dir():
-        parser.error(f"{options.folder} is not a folder")
     terminal = _ChatTerminal()
     terminal.streams = not options.print
     cost = None if options.max_cost is None else Decimal(str(options.max_cost))
@@ -70,8 +97,12 @@ def chat(parser: ArgumentParser, arguments: Sequence[str]) -> int:
         autonomous=options.yes,
         excel_first=options.excel_first,
         max_cost=cost,
+        always_ask=options.ask,
+        checks=options.check,
     )
-    with terminal.session(options.folder, limits, model=model_settings(options), trace=options.trace) as session:
+    with terminal.session(
+        options.folder, limits, model=model_settings(options), trace=options.trace, runtime=options.runtime
+    ) as session:
         if options.resume:
             _resume(session, options.resume)
         if options.print or not sys.stdin.isatty():
@@ -124,7 +155,7 @@ def _converse(session: Session, terminal: Terminal, options: Namespace) -> None:
 
     (store := project_home(session.home, session.folder)).mkdir(mode=0o700, parents=True, exist_ok=True)
     reader: PromptSession[str] = PromptSession("You: ", history=FileHistory(store / "typed.txt"))
-    say(f"{session.model.name} in {session.folder}. /help lists the commands.")
+    say(f"{options.runtime or session.model.name} in {session.folder}. /help lists the commands.")
     first = options.prompt
     while True:
         try:

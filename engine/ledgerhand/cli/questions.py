@@ -12,7 +12,7 @@ from ledgerhand.cli.output import harmless, say, show_table
 from ledgerhand.errors import LedgerhandError
 from ledgerhand.invoices.batch import AskPassword
 from ledgerhand.ledger import ROLES, ChooseColumns, ChooseSheet, Layout
-from ledgerhand.ui import AskHuman, Declined, Question
+from ledgerhand.ui import ApproveAction, AskHuman, Declined, Question
 from ledgerhand.workbook import Cell, CellChange, column_letters
 
 _MOST_CELLS = 40
@@ -27,8 +27,10 @@ def introduce(question: Question[Any]) -> None:
     """Show what the question is about, also where nobody is there to answer."""
     if isinstance(question, ApproveChange):
         preview(question.proposal)
-    elif isinstance(question, ApproveFiles) and question.with_diff:
-        say("\n".join(line for change in question.changes for line in change.diff()))
+    elif isinstance(question, ApproveFiles):
+        say("\n".join(question.lines()))
+    elif isinstance(question, ApproveAction) and question.detail:
+        say(question.detail)
 
 
 def answer(question: Question[Any]) -> Any:

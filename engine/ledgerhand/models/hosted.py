@@ -11,6 +11,7 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
+from ledgerhand.background import in_a_thread
 from ledgerhand.errors import Stopped
 from ledgerhand.job import Job
 from ledgerhand.models import providers
@@ -59,7 +60,9 @@ class HostedModel:
             loop.close()
 
     async def _with_retries(self, request: Request, job: Job) -> Reply:
-        model = self.settings.cheap_model if request.cheap else self.name
+        model = (
+            self.settings.cheap_model if request.cheap else self.settings.expert_model if request.expert else self.name
+        )
         parameters = self._parameters(model, request)
         pauses = iter(PAUSES)
         while True:
@@ -74,16 +77,16 @@ class HostedModel:
                 await asyncio.sleep(max(pause, asked))
             else:
                 self._note({"request": parameters, "reply": message})
-                usage = await providers.in_background(lambda: _usage(model, message["usage"]))  # noqa: B023 - awaited here
+                usage = await in_a_thread(lambda: _usage(model, message["usage"]))  # noqa: B023 - awaited here
                 return Reply(message["content"], message["stop_reason"], usage)
 
     async def _call(self, parameters: dict[str, Any], job: Job) -> dict[str, Any]:
         if self.settings.provider == "litellm":
-            call = await providers.in_background(lambda: providers.litellm_caller(self.settings))
+            call = await in_a_thread(lambda: providers.litellm_caller(self.settings))
             whole: dict[str, Any] = json.loads(json.dumps(await call(**parameters), default=dict))
             job.emit(TextArrived(Reply(whole["content"]).text))
             return whole
-        client = await providers.in_background(lambda: providers.client_for(self.settings, self._sign_in))
+        client = await in_a_thread(lambda: providers.client_for(self.settings, self._sign_in))
         async with client, client.messages.stream(**parameters) as stream:
             began = False
             async for event in stream:

@@ -47,6 +47,7 @@ class Request(NamedTuple):
     schema: Block | None = None  # that the reply's text must follow
     cheap: bool = False  # a lesser model will do
     streamed: bool = False  # whether the person sees the text as it comes
+    expert: bool = False  # a stronger model is wanted
 
 
 class Reply(NamedTuple):

@@ -1,17 +1,14 @@
 """A client for each provider, and what its failures mean."""
 
-import asyncio
 import os
-import threading
 from collections.abc import Callable
-from concurrent.futures import Future
-from typing import Any, TypeVar
+from typing import Any
 
+from ledgerhand.background import in_a_thread
 from ledgerhand.models.messages import ModelError
 from ledgerhand.models.settings import PROVIDERS, ModelSettings
 from ledgerhand.models.sign_in import SignIn
 
-Result = TypeVar("Result")
 _ADDRESSES = {"anthropic": "https://api.anthropic.com", "deepseek": "https://api.deepseek.com/anthropic"}
 _PASSING = ("overloaded_error", "api_error", "rate_limit_error", "timeout_error")
 _ADVICE = {
@@ -24,21 +21,6 @@ _ADVICE = {
 }
 
 
-async def in_background(work: Callable[[], Result]) -> Result:
-    """Unlike with `asyncio.to_thread`, a cancelled wait leaves at once, and the thread holds up no exit."""
-    done: Future[Result] = Future()
-    done.set_running_or_notify_cancel()
-
-    def run() -> None:
-        try:
-            done.set_result(work())
-        except Exception as error:  # noqa: BLE001 - raised again in the task that waits
-            done.set_exception(error)
-
-    threading.Thread(target=run, name="ledgerhand-model", daemon=True).start()
-    return await asyncio.wrap_future(done)
-
-
 def client_for(settings: ModelSettings, sign_in: SignIn) -> Any:
     """Blocks while the client is imported. It uses the system's certificates and proxy, and retries nothing itself."""
     import anthropic
@@ -49,7 +31,7 @@ def client_for(settings: ModelSettings, sign_in: SignIn) -> Any:
             raise ModelError("Microsoft Foundry needs the resource's name or its address.")
         where: dict[str, Any] = {"base_url": address or f"https://{settings.resource}.services.ai.azure.com/anthropic/"}
         who: dict[str, Any] = (
-            {"api_key": key} if key else {"azure_ad_token_provider": lambda: in_background(sign_in.token)}
+            {"api_key": key} if key else {"azure_ad_token_provider": lambda: in_a_thread(sign_in.token)}
         )
         return anthropic.AsyncAnthropicFoundry(**where, **who, max_retries=0)
     if provider == "bedrock":

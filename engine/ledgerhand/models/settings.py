@@ -24,10 +24,10 @@ PROVIDERS = {
     "litellm": "Another, through LiteLLM",
 }
 NOT_SET_UP = "No model is set up. Choose a provider in the app's settings, or set ANTHROPIC_API_KEY."
-_VERSION = 1
+_VERSION = 2  # 1 has no expert_model
 _VAULT = "Ledgerhand"
 _DEFAULT_MODELS = {"deepseek": "deepseek-chat", "bedrock": "anthropic.claude-sonnet-5-6", "litellm": ""}
-_SONNET, _HAIKU = "claude-sonnet-5-6", "claude-haiku-5-5"
+_SONNET, _HAIKU, _OPUS = "claude-sonnet-5-6", "claude-haiku-5-5", "claude-opus-5-6"
 # A provider's variables count for that provider alone, so that no key goes to another's address.
 _VARIABLES = {
     "foundry": {
@@ -59,6 +59,7 @@ class ModelSettings:
     effort: str = ""
     second_reader: Literal["", "never", "doubt", "always"] = ""
     api_key: str = field(default="", repr=False)
+    expert_model: str = ""  # for sub-agents that ask for one
 
     @classmethod
     def stored(cls, home: Path) -> "ModelSettings":
@@ -99,9 +100,9 @@ class ModelSettings:
             chosen |= {name: value for name, value in source.items() if value}
         chosen |= locked
         chosen.pop("assistant", None)
-        chosen.setdefault(
-            "cheap_model", _HAIKU if provider == "anthropic" and not chosen.get("base_url") else chosen["model"]
-        )
+        has_all = provider == "anthropic" and not chosen.get("base_url")
+        chosen.setdefault("cheap_model", _HAIKU if has_all else chosen["model"])
+        chosen.setdefault("expert_model", _OPUS if has_all else chosen["model"])
         chosen["provider"] = provider
         return replace(own, **chosen)
 

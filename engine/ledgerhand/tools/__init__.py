@@ -1,11 +1,26 @@
 """The agent's tools: thin typed functions over the layers below. Their docstrings are what the model reads."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import cache
 
 from ledgerhand.agent import Tool
 from ledgerhand.errors import LedgerhandError
-from ledgerhand.tools import asking, booking, documents, excel, files, finding
+from ledgerhand.tools import (
+    asking,
+    booking,
+    commands,
+    documents,
+    excel,
+    files,
+    finding,
+    mail,
+    planning,
+    repositories,
+    scripts,
+    skills,
+    web,
+)
 from ledgerhand.tools.context import Context
 
 __all__ = ["Context", "ToolChoice", "built_in", "chosen"]
@@ -24,6 +39,7 @@ _READING: tuple[Callable[..., object], ...] = (
     finding.grep,
     finding.find_files,
     finding.list_directory,
+    scripts.run_python,
 )
 _ACTING: tuple[Callable[..., object], ...] = (
     booking.fill_from_invoices,
@@ -40,12 +56,37 @@ _ACTING: tuple[Callable[..., object], ...] = (
     files.delete_path,
     asking.ask_human,
     asking.remember,
+    scripts.run_python_excel,
+    commands.run_shell,
+    repositories.git,
+    mail.mail_draft,
+    skills.load_skill,
+    planning.todo,
+    planning.delegate,
+)
+_WEB: tuple[Callable[..., object], ...] = (
+    web.web_search,
+    web.web_open,
+    web.web_page,
+    web.web_click,
+    web.web_type,
+    web.web_back,
+    web.web_look,
+    web.web_close,
+    web.web_sign_in,
+    web.screenshot_page,
+    web.download_file,
+    repositories.clone_repo,
 )
 
 
 @cache
 def built_in() -> dict[str, Tool]:
-    tools = (*(Tool.of(function, read_only=True) for function in _READING), *map(Tool.of, _ACTING))
+    tools = (
+        *(Tool.of(function, read_only=True) for function in _READING),
+        *map(Tool.of, _ACTING),
+        *(Tool.of(function, group="web") for function in _WEB),
+    )
     return {tool.name: tool for tool in tools}
 
 
@@ -57,7 +98,7 @@ def chosen(choices: Iterable[ToolChoice] | None) -> dict[str, Tool]:
             tool = choice if isinstance(choice, Tool) else Tool.of(choice)
             tools[tool.name] = tool
         elif choice == "*" or choice in built_in():
-            tools |= built_in() if choice == "*" else {choice: built_in()[choice]}
+            tools |= built_in() if choice == "*" else {choice: replace(built_in()[choice], group="")}
         else:
             raise LedgerhandError(f"There is no tool {choice}. There are {', '.join(built_in())}.")
     return tools

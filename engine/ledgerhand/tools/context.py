@@ -1,26 +1,31 @@
 """What a tool works with, and the rules that it cannot get around."""
 
+import json
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatch
+from functools import cached_property
 from pathlib import Path
 
+from ledgerhand.agent.events import RunResult, ToolCall
 from ledgerhand.agent.memory import Memory
 from ledgerhand.changes import ApproveChange, Gate, Proposal, Receipt, files
 from ledgerhand.changes.paths import lies_in
-from ledgerhand.changes.plain_files import WORKBOOKS
+from ledgerhand.changes.plain_files import WORKBOOKS, ApproveFiles, FileChange
 from ledgerhand.errors import LedgerhandError, Refused, UnreadableFile
 from ledgerhand.job import Job
 from ledgerhand.ledger import Batch, Bookkeeper
 from ledgerhand.ledger.filling import Wish
 from ledgerhand.models.messages import untrusted
-from ledgerhand.ui import Declined, Question
+from ledgerhand.storage import project_home
+from ledgerhand.tools.held import Held
+from ledgerhand.ui import ApproveAction, Declined, Question
 
 PAGE = 20_000  # characters of one result
 _KEY_FILES = ("*.env", ".env.*", "*.pem", "*.key", "*.pfx", "*.p12", "*.kdbx", "id_rsa*", "id_ed25519*", "id_ecdsa*")
-_SECRETS = (*_KEY_FILES, ".ssh", ".aws", ".azure", ".gnupg", ".git", ".netrc", ".npmrc", ".pypirc", ".git-credentials")
-_NEVER_WALKED = ("node_modules", "__pycache__", ".venv", "~$*")
+SECRETS = (*_KEY_FILES, ".ssh", ".aws", ".azure", ".gnupg", ".git", ".netrc", ".npmrc", ".pypirc", ".git-credentials")
+_NEVER_WALKED = ("node_modules", "__pycache__", ".venv", ".*_cache", "~$*")
 
 
 @dataclass
@@ -33,6 +38,27 @@ class Context:
     memory: Memory
     plan: Callable[[Wish], Batch]  # reads invoices, with the second reader, and plans them
     workbooks_read: set[Path] = field(default_factory=set)
+    held: Held = field(default_factory=Held)
+    written: list[Path] = field(default_factory=list)  # for this message, once for each write
+    delegate: Callable[[Sequence[str], bool], list[RunResult]] | None = None
+
+    @property
+    def store(self) -> Path:
+        return project_home(self.gate.home, self.gate.folder)
+
+    def admit(self, call: ToolCall) -> None:
+        """Asks where one of the person's patterns fits the tool's name or one of its texts."""
+        if patterns := [pattern.lower() for pattern in self.gate.limits.always_ask]:
+            texts = [
+                call.name,
+                *(" ".join(value.split()) for value in call.arguments.values() if isinstance(value, str)),
+            ]
+            if any(_is_like(text, patterns) for text in texts):
+                self.insist(ApproveAction(f"Use {call.name}", json.dumps(call.arguments, indent=1, ensure_ascii=False)))
+
+    def may_see(self, file: Path) -> bool:
+        """For a path that is resolved already."""
+        return not self._barred(file, self._roots)
 
     def readable(self, path: str | Path) -> Path:
         """The real file behind a path, if the model may see it."""
@@ -65,13 +91,11 @@ class Context:
             self.job.check_stop()
             here = Path(parent)
             folders[:] = sorted(
-                name
-                for name in folders
-                if not _is_like(name, _NEVER_WALKED) and not self._barred((here / name).resolve(), roots)
+                name for name in folders if not is_litter(name) and not self._barred((here / name).resolve(), roots)
             )
             for name in sorted(names):
                 file = here / name
-                if not _is_like(name, (*_NEVER_WALKED, *_SECRETS)) and not (
+                if not _is_like(name, (*_NEVER_WALKED, *SECRETS)) and not (
                     file.is_symlink() and self._barred(file.resolve(), roots)
                 ):
                     yield file
@@ -88,20 +112,42 @@ class Context:
             reason = f" They said: {answer.reason}" if isinstance(answer, Declined) and answer.reason else ""
             raise LedgerhandError(f"The person declined, and nothing was changed.{reason}")
 
+    def insist(self, question: Question[bool]) -> None:
+        """Asks in autonomous mode too."""
+        self.approve(question, always=True)
+
+    def commit_files(self, label: str, *changes: FileChange, with_diff: bool = True, always_ask: bool = False) -> str:
+        self.gate.check_files(changes)
+        self.approve(ApproveFiles(label, changes, with_diff), always_ask)
+        return self.write_files(label, *changes)
+
+    def write_files(self, label: str, *changes: FileChange) -> str:
+        """For what the person has approved in another form."""
+        self.gate.check_files(changes)
+        for change in changes:
+            self.gate.commit_file(change, label, self.job)
+            self.written.append(change.path)
+        return f"{label}: done."
+
     def commit(self, proposal: Proposal, always_ask: bool = False) -> Receipt:
         self.approve(ApproveChange(proposal), always_ask or proposal.removes)
         receipt = self.gate.commit(proposal, self.job)
+        self.written.append(proposal.path)
         if proposal.reversal:
             self.books.after_reversal(proposal.path)
         return receipt
 
-    @property
+    @cached_property
+    def _home(self) -> Path:
+        return self.gate.home.resolve()
+
+    @cached_property
     def _roots(self) -> list[Path]:
         limits = self.gate.limits
         return [self.gate.resolve(path) for path in (".", *limits.write_paths, *limits.read_paths)]
 
     def _barred(self, file: Path, roots: Sequence[Path]) -> str | None:
-        home = self.gate.home.resolve()
+        home = self._home
         if not lies_in(file, roots):
             return "is outside the project and the folders that may be read"
         # The demo is a project inside the app's home.
@@ -109,9 +155,13 @@ class Context:
             return "belongs to Ledgerhand itself, and is never read"
         return (
             "may hold keys, and is never read or written"
-            if any(_is_like(part, _SECRETS) for part in file.parts)
+            if any(_is_like(part, SECRETS) for part in file.parts)
             else None
         )
+
+
+def is_litter(name: str) -> bool:
+    return _is_like(name, _NEVER_WALKED)
 
 
 def is_workbook(path: Path) -> bool:

@@ -8,7 +8,6 @@ from ledgerhand.documents.library import Library
 from ledgerhand.documents.model import Source
 from ledgerhand.errors import Refused
 from ledgerhand.models.messages import Block, picture_block
-from ledgerhand.storage import project_home
 from ledgerhand.tools.context import Context, paged
 from ledgerhand.workers import Worker
 
@@ -69,7 +68,7 @@ def search_library(context: Context, query: str, skip: int = 0) -> str:
 
 def updated_library(context: Context) -> Library:
     gate = context.gate
-    library = Library(project_home(gate.home, gate.folder) / "library.sqlite", gate.home)
+    library = Library(context.store / "library.sqlite", gate.home)
     folders = (context.readable(folder) for folder in (".", *gate.limits.read_paths))
     library.update((file for folder in folders for file in context.walk(folder)), context.job)
     return library

@@ -46,7 +46,7 @@ def read_excel(
     """Without `cells`, an overview of the workbook. `cells` is a sheet's name for its overview, or a range such as
     Costs!A1:H50. `search` finds the rows that hold a text.
     """
-    book = _opened(context, path)
+    book = opened(context, path)
     if search:
         rows = dict.fromkeys((sheet, row) for sheet, row, _ in find(book, search))
         return paged(
@@ -59,14 +59,14 @@ def read_excel(
         )
     if not cells or book.find_sheet(cells):
         return paged(overview(book, [book.sheet(cells)] if cells else ()).splitlines(), skip)
-    return paged(rows_text(*_place(book, cells), formulas), skip, "Those cells are empty.")
+    return paged(rows_text(*place(book, cells), formulas), skip, "Those cells are empty.")
 
 
 def view_excel(context: Context, path: str, cells: str) -> ToolResult:
     """A picture of a range, such as Costs!A1:H30, to see its formats. Charts are not drawn."""
     from ledgerhand.workbook.picture import draw
 
-    return ToolResult("The picture is data from a file.", [picture_block(draw(*_place(_opened(context, path), cells)))])
+    return ToolResult("The picture is data from a file.", [picture_block(draw(*place(opened(context, path), cells)))])
 
 
 def edit_excel(context: Context, path: str, changes: list[Change]) -> str:
@@ -76,9 +76,7 @@ def edit_excel(context: Context, path: str, changes: list[Change]) -> str:
     text: use {"formula": "SUM(A1:A9)"} and {"date": "2026-05-14"}.
     """
     made = [edit for change in changes for edit in _edits(change)]
-    if len(made) > _MOST_CELLS:
-        raise Refused(f"At most {_MOST_CELLS:,} cells can be set at once.")
-    return _apply(context, path, made, "Edit by the assistant")
+    return apply(context, path, made, "Edit by the assistant")
 
 
 def format_excel(
@@ -97,7 +95,7 @@ def format_excel(
 ) -> str:
     """Format ranges such as Costs!A1:H1 or Costs!F:H. Colours are like #1F3864."""
     looks = (number_format, bold, italic, size, colour, fill, align, wrap, width)
-    return _apply(context, path, [edits.Format(_sheet_of(cells), cells, *looks) for cells in ranges], "Format cells")
+    return apply(context, path, [edits.Format(sheet_of(cells), cells, *looks) for cells in ranges], "Format cells")
 
 
 def add_chart(
@@ -109,12 +107,12 @@ def add_chart(
     title: str = "",
 ) -> str:
     """`data` (Sums!A1:C13) has a header row, labels in its first column and a series in each other. `at`: Sums!E2."""
-    return _apply(context, path, [edits.AddChart(_sheet_of(at), data, at, kind, title)], "Add a chart")
+    return apply(context, path, [edits.AddChart(sheet_of(at), data, at, kind, title)], "Add a chart")
 
 
 def add_table(context: Context, path: str, cells: str, name: str) -> str:
     """Make a range with a header row an Excel table."""
-    return _apply(context, path, [edits.AddTable(_sheet_of(cells), cells, name)], "Add a table")
+    return apply(context, path, [edits.AddTable(sheet_of(cells), cells, name)], "Add a table")
 
 
 def add_pivot_table(
@@ -127,23 +125,23 @@ def add_pivot_table(
     function: Literal["sum", "count", "average", "min", "max"] = "sum",
 ) -> str:
     """`data` is a table's name or a range with headers. `rows` and `values` are headers. `at`: Sums!A1."""
-    return _apply(
-        context, path, [edits.AddPivotTable(_sheet_of(at), data, at, rows, values, function)], "Add a pivot table"
+    return apply(
+        context, path, [edits.AddPivotTable(sheet_of(at), data, at, rows, values, function)], "Add a pivot table"
     )
 
 
-def _opened(context: Context, path: str) -> Workbook:
+def opened(context: Context, path: str) -> Workbook:
     book = context.gate.open(file := context.readable(path))
     context.workbooks_read.add(file)
     return book
 
 
-def _place(book: Workbook, cells: str) -> tuple[Sheet, Area]:
+def place(book: Workbook, cells: str) -> tuple[Sheet, Area]:
     name, area = parse_reference(cells)
     return book.sheet(name) if name else book.sheets[0], area
 
 
-def _sheet_of(cells: str) -> str:
+def sheet_of(cells: str) -> str:
     if sheet := parse_reference(cells)[0]:
         return sheet
     raise Refused(f"{cells} names no sheet. Write it like Costs!{cells}.")
@@ -152,7 +150,7 @@ def _sheet_of(cells: str) -> str:
 def _edits(change: Change) -> list[edits.Edit]:
     if change.do == "add_sheet":
         return [edits.AddSheet(change.at)]
-    sheet, area = _sheet_of(change.at), parse_reference(change.at)[1]
+    sheet, area = sheet_of(change.at), parse_reference(change.at)[1]
     rows = [dict(enumerate(map(_content, row), area.left)) for row in change.values]
     if change.do == "set":
         return [
@@ -173,10 +171,12 @@ def _content(value: Value) -> edits.Content:
     return Decimal(repr(value)) if isinstance(value, float) else value
 
 
-def _apply(context: Context, path: str, made: Sequence[edits.Edit], label: str) -> str:
+def apply(context: Context, path: str, made: Sequence[edits.Edit], label: str) -> str:
     file = context.readable(path)
     if not made:
         raise Refused("No change was given.")
+    if len(made) > _MOST_CELLS:
+        raise Refused(f"At most {_MOST_CELLS:,} cells can be set at once.")
     if file.exists():
         proposal = context.gate.propose(file, made, label, context.job)
     else:

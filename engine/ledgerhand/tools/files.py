@@ -1,9 +1,10 @@
 """Writing, moving and removing files, each through the gate."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from ledgerhand.changes import files
-from ledgerhand.changes.plain_files import ApproveFiles, FileChange, decoded, is_text
+from ledgerhand.changes.plain_files import FileChange, decoded, is_text
 from ledgerhand.errors import Refused, UnreadableFile
 from ledgerhand.tools.context import Context, is_workbook, paged
 
@@ -13,7 +14,7 @@ _MOST_FILES, _MOST_BYTES = 500, 500_000_000
 def write_file(context: Context, path: str, text: str) -> str:
     """Create or replace a text file."""
     file = _text_file(context, path)
-    return _commit(context, f"Write {context.shown(file)}", FileChange(file, files.read(file), text.encode()))
+    return context.commit_files(f"Write {context.shown(file)}", FileChange(file, files.read(file), text.encode()))
 
 
 def edit_file(context: Context, path: str, old: str, new: str, everywhere: bool = False) -> str:
@@ -31,25 +32,25 @@ def edit_file(context: Context, path: str, old: str, new: str, everywhere: bool 
         raise Refused(f"{path} is in {encoding}, which cannot hold “{error.object[error.start]}”.") from error
     if not is_text(data):
         raise Refused(f"{path} is not a text file.")
-    return _commit(context, f"Edit {context.shown(file)}", FileChange(file, data, edited))
+    return context.commit_files(f"Edit {context.shown(file)}", FileChange(file, data, edited))
 
 
 def copy_path(context: Context, source: str, target: str) -> str:
     """Copy a file or folder to a new full name. Nothing is overwritten."""
-    return _commit(context, f"Copy {source} to {target}", *_copies(context, source, target), with_diff=False)
+    return context.commit_files(f"Copy {source} to {target}", *_copies(context, source, target), with_diff=False)
 
 
 def move_path(context: Context, source: str, target: str) -> str:
     """Move or rename a file or folder to a new full name. Nothing is overwritten."""
     changes = (*_copies(context, source, target), *_removals(context, source))
-    return _commit(context, f"Move {source} to {target}", *changes, with_diff=False)
+    return context.commit_files(f"Move {source} to {target}", *changes, with_diff=False)
 
 
 def delete_path(context: Context, path: str) -> str:
     """Delete a file, or the files of a folder. A backup is kept."""
     removals = _removals(context, path)
     label = f"Delete {path}" if len(removals) == 1 else f"Delete the {len(removals):,} files in {path}"
-    return _commit(context, label, *removals, with_diff=False, always_ask=True)
+    return context.commit_files(label, *removals, with_diff=False, always_ask=True)
 
 
 def restore_backup(context: Context, path: str, change: int | None = None, whole: bool = False) -> str:
@@ -62,14 +63,21 @@ def restore_backup(context: Context, path: str, change: int | None = None, whole
         return paged(receipts, nothing="Ledgerhand has not changed that file.")
     if not is_workbook(file):
         earlier = gate.content_before(file, change)
-        return _commit(
-            context, f"Restore {path}", FileChange(file, files.read(file), earlier), always_ask=earlier is None
+        return context.commit_files(
+            f"Restore {path}", FileChange(file, files.read(file), earlier), always_ask=earlier is None
         )
     # A whole version drops whatever the person typed since, so it is never theirs to miss.
     proposal = (
         gate.propose_restore(file, change, context.job) if whole else gate.propose_undo(file, context.job, change)
     )
     return f"{context.commit(proposal, always_ask=whole).label}: done."
+
+
+def check_size(what: str, found: Sequence[Path]) -> None:
+    if len(found) > _MOST_FILES or sum(file.stat().st_size for file in found) > _MOST_BYTES:
+        raise Refused(
+            f"{what} has over {_MOST_FILES} files or {_MOST_BYTES // 1_000_000} MB. The person has to do this."
+        )
 
 
 def _text_file(context: Context, path: str) -> Path:
@@ -83,10 +91,7 @@ def _contents(context: Context, path: str) -> dict[Path, bytes]:
     found = list(context.walk(context.readable(path)))
     if not found:
         raise UnreadableFile(f"{path} is not there, or holds no files.")
-    if len(found) > _MOST_FILES or sum(file.stat().st_size for file in found) > _MOST_BYTES:
-        raise Refused(
-            f"{path} has over {_MOST_FILES} files or {_MOST_BYTES // 1_000_000} MB. The person has to do this."
-        )
+    check_size(path, found)
     return {file: files.read(file) or b"" for file in found if not file.is_symlink()}
 
 
@@ -105,13 +110,3 @@ def _removals(context: Context, path: str) -> list[FileChange]:
     if (context.gate.folder / path).is_symlink():
         raise Refused(f"{path} is a link. The person has to move or remove it.")
     return [FileChange(file, data, None) for file, data in _contents(context, path).items()]
-
-
-def _commit(
-    context: Context, label: str, *changes: FileChange, with_diff: bool = True, always_ask: bool = False
-) -> str:
-    context.gate.check_files(changes)
-    context.approve(ApproveFiles(label, changes, with_diff), always_ask)
-    for change in changes:
-        context.gate.commit_file(change, label, context.job)
-    return f"{label}: done."

@@ -49,18 +49,15 @@ def list_directory(context: Context, path: str = ".", skip: int = 0) -> str:
     return paged(visible_entries(context, folder), skip, "It is empty.")
 
 
-def visible_entries(context: Context, folder: Path) -> list[str]:
-    def line(entry: Path) -> str | None:
-        try:
-            return (
-                f"{entry.name}/"
-                if context.readable(entry).is_dir()
-                else f"{entry.name} ({entry.stat().st_size:,} bytes)"
-            )
-        except (Refused, OSError):
-            return None
+def visible_paths(context: Context, folder: Path) -> list[Path]:
+    return [entry for entry in sorted(folder.iterdir()) if entry.exists() and context.may_see(entry.resolve())]
 
-    return list(filter(None, map(line, sorted(folder.iterdir()))))
+
+def visible_entries(context: Context, folder: Path) -> list[str]:
+    return [
+        f"{entry.name}/" if entry.is_dir() else f"{entry.name} ({entry.stat().st_size:,} bytes)"
+        for entry in visible_paths(context, folder)
+    ]
 
 
 def _matches(pattern: str, found: Sequence[Path]) -> list[tuple[Path, int, str]]:

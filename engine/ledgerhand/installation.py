@@ -1,0 +1,63 @@
+"""Whether the parts that load only on demand are all there. An installer can lose one without any other sign."""
+
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+
+from ledgerhand.changes import Limits
+from ledgerhand.job import Job
+from ledgerhand.models import ModelSettings
+from ledgerhand.models.checking import Step
+from ledgerhand.session import Session
+from ledgerhand.shell import processes
+
+
+def check_installation() -> Iterator[Step]:
+    """Nothing here uses the network."""
+    steps: dict[str, Callable[[], object]] = {
+        "The model's client": _model_client,
+        "Sign-in": lambda: [import_module(name) for name in ("azure.identity", "keyring", "cryptography.fernet")],
+        "Office files": lambda: [import_module(name) for name in ("docx", "pptx", "olefile", "pi_heif", "zxingcpp")],
+        "MCP": partial(import_module, "ledgerhand.integrations.mcp_server"),
+        "Python scripts": _script,
+        "Commands": _command,
+        "The browser's driver": _driver,
+    }
+    for name, step in steps.items():
+        try:
+            step()
+        except Exception as error:  # noqa: BLE001 - Any can mean a missing file.
+            yield Step(name, False, f"{type(error).__name__}: {error}")
+        else:
+            yield Step(name, True, "it loads")
+
+
+def _model_client() -> None:
+    from ledgerhand.models.providers import client_for
+    from ledgerhand.models.sign_in import SignIn
+
+    settings = ModelSettings("anthropic", api_key="none", base_url="http://127.0.0.1:9")
+    _ = client_for(settings, SignIn(settings, Path())).messages, import_module("genai_prices")
+
+
+def _script() -> None:
+    with tempfile.TemporaryDirectory() as folder, Session(folder, limits=Limits(write_paths=[])) as session:
+        if "42" not in (said := session.call_tool("run_python", {"code": "6 * 7"}).text):
+            raise RuntimeError(said)
+
+
+def _command() -> None:
+    shell = ["cmd", "/d", "/c"] if sys.platform == "win32" else ["sh", "-c"]
+    command = [processes.program(shell[0]), *shell[1:], "exit 7"]
+    if (outcome := processes.run(command, Path(), processes.clean_environment(), 60, Job())).status != 7:
+        raise RuntimeError(outcome.output)
+
+
+def _driver() -> None:
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        _ = playwright.chromium.name
