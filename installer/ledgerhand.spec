@@ -53,7 +53,7 @@ def described(name):
     )
 
 
-imported_by_name = ("ledgerhand", "ledgerhand_desktop", "stdnum", "pydantic_monty")
+imported_by_name = ("ledgerhand", "ledgerhand_desktop", "stdnum", "pydantic_monty", "isal")
 found = Analysis(
     [str(HERE / "start.py")],
     hiddenimports=[

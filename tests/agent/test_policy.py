@@ -65,7 +65,7 @@ def test_a_preset_gives_way_to_the_persons_choice(managed, home):
 
 def test_nothing_is_sent_where_the_policy_says_so(project, managed):
     managed({"second_reader": "never", "assistant": "off"})
-    (project / "odd.pdf").write_bytes(pdf(ODD))
+    pdf(project / "odd.pdf", ODD)
     session = Session(project, model=(model := ScriptedModel()))
     assert session.read(["odd.pdf"])[0].doubts
     with pytest.raises(LedgerhandError, match="switched off"):

@@ -194,7 +194,8 @@ def test_a_pattern_asks_a_check_runs_and_the_plan_is_shown(app, server):
         "I cannot.",
     ]
     say(app)
-    assert '"code": "6 * 7"' in (dialog := app.dialog()).findChild(QPlainTextEdit).toPlainText()
+    dialog = app.dialog()
+    assert '"code": "6 * 7"' in dialog.findChild(QPlainTextEdit).toPlainText()
     app.click(dialog.yes_button)
     assert "The check “syntax” failed" in shown(app.page.assistant)
     assert app.page.assistant.plan.itemAt(1).widget().findChild(QLabel).text() == "Add up"

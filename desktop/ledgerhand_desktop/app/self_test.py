@@ -38,7 +38,8 @@ def _book_and_undo(window: MainWindow) -> None:
             QCoreApplication.processEvents(QEventLoop.ProcessEventsFlag.AllEvents, 20)
             time.sleep(0.01)
 
-    wait_for(lambda: review.readings and not review.engine.busy, "the invoices to be read")
+    wait_for(lambda: not review.engine.busy, "the invoices to be read")
+    require(review.readings, "no invoice was read")
     assert review.book
     original = review.book.read_bytes()
     ready = [item for item in review.items if item.group is Group.READY]
