@@ -117,7 +117,12 @@ class Session:
         With `book`, the second reader is also asked for that ledger's own columns.
         """
         with self._job() as job:
-            return self._read(paths, job, book, sheet)
+            return list(self._read(paths, job, book, sheet))
+
+    def read_each(self, paths: Iterable[PathLike]) -> Iterator[Reading]:
+        """As `read`, one by one. With no second reader, none is kept in memory."""
+        with self._job() as job:
+            yield from self._read(paths, job)
 
     def watch(self, folder: PathLike) -> Iterator[list[Reading]]:
         """The folder's invoices, and then those of each file that arrives, until Stop."""
@@ -125,7 +130,7 @@ class Session:
 
         with self._job() as job:
             for files in arrivals(self.folder / folder, job):
-                yield self._read(files, job)
+                yield list(self._read(files, job))
 
     def correct(
         self, reading: Reading, name: str, text: str, page: int | None = None, box: Box | None = None
@@ -163,7 +168,7 @@ class Session:
 
         with self._job() as job:
             self._gate.open(book)  # A wrong name should fail before an hour of reading.
-            batch = self._books.plan(book, self._read(paths, job, book, sheet), job, sheet)
+            batch = self._books.plan(book, list(self._read(paths, job, book, sheet)), job, sheet)
             job.emit(BatchPlanned(batch))
             approved = batch.proposal and not dry_run and job.ask(ApproveChange(batch.proposal))
             return self._books.book(batch, job) if approved else batch
@@ -352,24 +357,27 @@ class Session:
         sheet: str | None = None,
         wish: Wish | None = None,
         model: Model | None = None,
-    ) -> list[Reading]:
+    ) -> Iterator[Reading]:
         from ledgerhand.invoices.batch import read_invoices
 
-        several = [paths] if isinstance(paths, str | Path) else paths
-        readings = read_invoices([self.folder / path for path in several], job, self.home)
-        readings = list(filter(wish.takes, readings)) if wish else readings
         wished, when = wish.columns if wish else {}, self._models.second_reader
         if wished and when == "never":
             raise Refused("Further columns need the model to see the invoices, which the settings do not allow.")
-        if when == "never" or not any(r.pages and (r.doubts or wished or when == "always") for r in readings):
-            return readings
+        several = [paths] if isinstance(paths, str | Path) else paths
+        found = read_invoices([self.folder / path for path in several], job, self.home)
+        found = filter(wish.takes, found) if wish else found
+        if when == "never":
+            return found
+        readings = list(found)
+        if not any(r.pages and (r.doubts or wished or when == "always") for r in readings):
+            return iter(readings)
         from ledgerhand.agent.spending import Metered
         from ledgerhand.invoices.second_reader import read_again
         from ledgerhand.ledger.filling import extra_columns
 
         extras = extra_columns(self._books.plan(book, [], job, sheet).layout, wished) if book else {}
         model = model or Metered(self.model, self.limits)
-        return read_again(readings, extras, bool(wished) or when == "always", model, job, self.home)
+        return iter(read_again(readings, extras, bool(wished) or when == "always", model, job, self.home))
 
     def _close_assistant(self) -> None:
         if "assistant" in vars(self):
@@ -386,7 +394,7 @@ class Session:
         def plan(wish: Wish) -> Batch:
             self._gate.open(wish.book)
             return self._books.plan(
-                wish.book, self._read(wish.paths, job, wish.book, wish.sheet, wish, model), job, wish.sheet
+                wish.book, list(self._read(wish.paths, job, wish.book, wish.sheet, wish, model)), job, wish.sheet
             )
 
         return Context(

@@ -3,11 +3,14 @@
 import json
 import os
 import sys
+import zlib
 from pathlib import Path
 from typing import Any
 
 from ledgerhand.errors import UnreadableFile
 
+_CHECKSUM = b', "checksum": "'
+_WAY_OUT = "Remove it to go on without it."
 _LONG_PATH = 220  # characters, with room for the names of a draft and a lock beside the file
 
 
@@ -47,20 +50,37 @@ def save_record(path: Path, version: int, record: dict[str, Any]) -> None:
         + (f"[{', '.join(json.dumps(e) for e in value)}]" if isinstance(value, list) else json.dumps(value))
         for key, value in {"version": version, **record}.items()
     )
-    write_whole(path, f"{{{', '.join(parts)}}}".encode())
+    body = f"{{{', '.join(parts)}".encode()
+    write_whole(path, b'%b%b%08x"}' % (body, _CHECKSUM, zlib.crc32(body)))
+
+
+class _Lacking(UnreadableFile, LookupError):
+    pass
+
+
+class _Record(dict[str, Any]):
+    path: Path
+
+    def __missing__(self, key: str) -> Any:
+        raise _Lacking(f"{self.path} is damaged: it has no {key}. {_WAY_OUT}")
 
 
 def load_record(path: Path, version: int) -> dict[str, Any] | None:
     """The stored record, or None where there is none. A damaged or newer one is refused and left alone."""
     try:
-        record: dict[str, Any] = json.loads(path.read_bytes())
-        stored = int(record.pop("version"))
+        record = _Record(json.loads(data := path.read_bytes()))
+        record.path = path
+        if int(record.pop("version")) > version:
+            raise UnreadableFile(f"{path} was saved by a newer Ledgerhand. Update Ledgerhand to use it.")
+        stated = record.pop("checksum", None)  # The first records had none.
+        if stated is not None and stated != f"{zlib.crc32(data.rpartition(_CHECKSUM)[0]):08x}":
+            raise ValueError("it is not as it was written")
     except FileNotFoundError:
         return None
-    except (OSError, ValueError, LookupError, TypeError, AttributeError) as error:
-        raise UnreadableFile(f"{path} is damaged or cannot be opened ({error}).") from error
-    if stored > version:
-        raise UnreadableFile(f"{path} was saved by a newer Ledgerhand. Update Ledgerhand to use it.")
+    except OSError as error:
+        raise UnreadableFile(f"{path} cannot be opened ({error.strerror}).") from error
+    except (ValueError, LookupError, TypeError, RecursionError) as error:
+        raise UnreadableFile(f"{path} is damaged ({error}). {_WAY_OUT}") from error
     return record
 
 

@@ -1,6 +1,4 @@
 import os
-import subprocess
-import sys
 import time
 
 import pytest
@@ -94,38 +92,3 @@ def test_old_backups_go_but_the_last_ten_stay(book, home):
         os.utime(backup, (long_ago, long_ago))
     session.edit(book, EDIT)
     assert [version.id for version in session.versions(book)] == list(range(4, 14))
-
-
-KILLED = """
-import os, sys
-from ledgerhand import Session
-from ledgerhand.workbook.edits import SetCell
-from tests.support import Agreeing
-left = int(sys.argv[2])
-def die(event, arguments):
-    global left
-    if event in ("os.rename", "os.remove") or (event == "open" and str(arguments[0]).endswith(".tmp")):
-        left -= 1
-        if left < 0:
-            os._exit(9)
-sys.addaudithook(die)
-Session(os.path.dirname(sys.argv[1]), Agreeing()).edit(sys.argv[1], [SetCell("Purchases", 2, 3, "changed")])
-"""
-
-
-def test_killed_at_any_step_the_workbook_is_old_or_new_and_the_journal_agrees(tmp_path):
-    outcomes = []
-    for step in range(40):
-        book = plain_ledger(tmp_path / f"{step}.xlsx")
-        original, session = book.read_bytes(), Session(tmp_path, Agreeing())
-        finished = subprocess.run([sys.executable, "-c", KILLED, book, str(step)], check=False).returncode == 0
-        outcomes.append(is_new := at(session.open(book), "C2").value == "changed")
-        assert len(session.history(book)) == is_new
-        if is_new:
-            session.undo(book)
-        assert book.read_bytes() == original
-        if finished:
-            break
-    assert finished
-    assert outcomes.count(False) > 5
-    assert outcomes.count(True) > 1

@@ -114,6 +114,7 @@ class ProjectPage(QWidget):
         review = self.review
         review.changed.connect(self._show)
         review.failed.connect(self._on_failed)
+        review.was_interrupted.connect(self._on_interrupted)
         review.was_booked.connect(self._on_booked)
         review.was_reversed.connect(self._on_reversed)
         review.engine.happened.connect(self._on_event)
@@ -266,6 +267,9 @@ class ProjectPage(QWidget):
             self.say(said(error), Tone.BAD, (tr("Book once it is free"), wait))
         else:
             self.say(said(error), Tone.BAD)
+
+    def _on_interrupted(self, paths: list[Path]) -> None:
+        self.say(tr("Stopped. What was read so far stays."), Tone.MUTED, (tr("Go on"), lambda: self.add(paths)))
 
     def _on_booked(self, batch: Batch) -> None:
         assert batch.tie_out

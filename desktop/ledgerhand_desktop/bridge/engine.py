@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QCoreApplication, QObject, Signal
 
 from ledgerhand.agent.events import ToolFinished, ToolStarted
 from ledgerhand.errors import Stopped
@@ -61,15 +61,13 @@ class _Line:
         from ledgerhand import Limits, Session
 
         self._began_at = stops
-        self._session = self._session or Session(self._folder, ui=self, **self._arguments)
+        self._session = session = self._session or Session(self._folder, ui=self, **self._arguments)
         if options != self._options:
             self._options = options
-            self._session.configure(
-                **{**options, "limits": Limits(**options["limits"])} if "limits" in options else options
-            )
+            session.configure(**{**options, "limits": Limits(**options["limits"])} if "limits" in options else options)
         if self.stops != stops:
             raise Stopped
-        return work(self._session)
+        return work(session)
 
     def emit(self, event: Event) -> None:
         self._repeat_missed_stop()
@@ -123,6 +121,9 @@ class Engine(QObject):
         self._line = _Line(folder, arguments, self._post_event, self._post_question)
         self._worker = Worker(self, interrupt=self._line.stop)
         self._worker.busy_changed.connect(self.busy_changed)
+        self.destroyed.connect(self._line.close)  # or a browser would outlive a host's panel
+        if application := QCoreApplication.instance():
+            application.aboutToQuit.connect(self.close)
 
     @property
     def busy(self) -> bool:

@@ -46,6 +46,7 @@ class Review(QObject):
     changed = Signal()
     progressed = Signal(object)  # a Progress
     failed = Signal(object)  # a LedgerhandError
+    was_interrupted = Signal(list)  # the files and folders that Stop left half read
     was_booked = Signal(object)  # the Batch
     was_reversed = Signal(object)  # the Receipt of an undo or a restore
 
@@ -108,7 +109,11 @@ class Review(QObject):
             self.choose_book(books[0])
         if documents := [path for path in paths if path not in books]:
             book, sheet = self.book if self.batch else None, self.sheet
-            self.engine.call(lambda session: session.read(documents, book, sheet), self._on_read, self._on_read_failed)
+            self.engine.call(
+                lambda session: session.read(documents, book, sheet),
+                self._on_read,
+                partial(self._on_read_failed, documents),
+            )
 
     def set_controls(self, controls: Controls) -> None:
         controls.save(self.store)
@@ -305,8 +310,10 @@ class Review(QObject):
             self.readings[reading.key] = self.readings.pop(reading.key)
         self._plan()
 
-    def _on_read_failed(self, error: LedgerhandError) -> None:
+    def _on_read_failed(self, documents: list[Path], error: LedgerhandError) -> None:
         self.failed.emit(error)
+        if isinstance(error, Stopped):
+            self.was_interrupted.emit(documents)
         self._plan()
 
     def _settle(self, settled: dict[object, Reading]) -> None:

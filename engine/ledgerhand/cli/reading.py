@@ -1,6 +1,7 @@
 """`ledgerhand read`, and how invoices are printed."""
 
 import json
+import sys
 from argparse import ArgumentParser
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -18,14 +19,22 @@ _WORDS = {"review": "needs review", "not_invoice": "not an invoice"}
 def read(parser: ArgumentParser, arguments: Sequence[str]) -> int:
     add_reading_arguments(parser)
     options = parser.parse_intermixed_args(arguments)
-    with Terminal().session(Path(), use_model=not options.no_model) as session:
-        readings = session.read(options.paths)
-    check_found(readings, options.paths)
-    if options.json:
-        print_records(map(as_json, readings), options.paths)
-    else:
-        show_invoices(readings, [reading.status for reading in readings], [reading.doubts for reading in readings])
-    return conclude(reading.status for reading in readings)
+    states: list[str] = []
+
+    def counted(reading: Reading) -> Reading:
+        states.append(reading.status)
+        return reading
+
+    with (terminal := Terminal()).session(Path(), use_model=not options.no_model) as session:
+        found = map(counted, session.read_each(options.paths))
+        if options.json:
+            terminal.shows_progress = not sys.stdout.isatty()  # The lines would run through the bar.
+            print_records(map(as_json, found), options.paths)
+        else:
+            readings = list(found)
+            show_invoices(readings, states, [reading.doubts for reading in readings])
+    check_found(states, options.paths)
+    return conclude(states)
 
 
 def add_reading_arguments(parser: ArgumentParser) -> None:
@@ -34,7 +43,7 @@ def add_reading_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--no-model", action="store_true", help="send nothing to a model")
 
 
-def check_found(readings: Sequence[Reading], paths: Iterable[Path]) -> None:
+def check_found(readings: Sequence[object], paths: Iterable[Path]) -> None:
     if not readings:
         say(f"There are no files in {', '.join(map(str, paths))}.")
 

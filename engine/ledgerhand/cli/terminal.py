@@ -22,12 +22,12 @@ if TYPE_CHECKING:
 
 class Terminal:
     def __init__(self, yes: bool = False) -> None:
-        self.yes = yes
+        self.yes, self.shows_progress = yes, True
         self.attended = not yes and bool(sys.stdin) and sys.stdin.isatty() and sys.stderr.isatty()
         self._bar: rich.progress.Progress | None = None
 
     def emit(self, event: Event) -> None:
-        if isinstance(event, Progress) and sys.stderr.isatty():
+        if isinstance(event, Progress) and self.shows_progress and sys.stderr.isatty():
             self._show_progress(event)
         elif isinstance(event, ModelUsed) and event.sent:
             self.clear()

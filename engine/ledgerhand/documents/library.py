@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ledgerhand.documents import limits
+from ledgerhand.errors import UnreadableFile
 from ledgerhand.job import Job
 from ledgerhand.ui import Progress
 from ledgerhand.workers import Worker, WorkerCrashed, WorkerTimedOut
@@ -109,8 +110,13 @@ class Library:
             version = base.execute("pragma user_version").fetchone()[0]
         if version not in (0, _VERSION):
             self._file.unlink()
-        with closing(sqlite3.connect(self._file, timeout=30)) as base:
-            if version != _VERSION:
-                base.executescript(_SCHEMA)
-            base.execute("pragma synchronous = off")
-            yield base
+        try:
+            with closing(sqlite3.connect(self._file, timeout=30)) as base:
+                if version != _VERSION:
+                    base.executescript(_SCHEMA)
+                base.execute("pragma synchronous = off")
+                yield base
+        except sqlite3.DatabaseError as error:
+            if error.sqlite_errorname not in ("SQLITE_BUSY", "SQLITE_LOCKED"):
+                self._file.unlink()
+            raise UnreadableFile(f"The search index {self._file} could not be used ({error}). Try again.") from error

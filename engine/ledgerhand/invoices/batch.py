@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,6 +13,7 @@ from ledgerhand.documents import Examiner, Item, PasswordNeeded, fetch, find_fil
 from ledgerhand.documents.kinds import Kind, kind_of
 from ledgerhand.documents.model import Source
 from ledgerhand.errors import LedgerhandError, Stopped
+from ledgerhand.invoices.checkpoint import Checkpoint
 from ledgerhand.invoices.model import Doubt, InvoiceRead, Reading, Status
 from ledgerhand.job import Job
 from ledgerhand.ui import Progress, Question
@@ -40,36 +41,34 @@ class _Outcome(NamedTuple):
     locked: bool = False
 
 
-def read_invoices(paths: Iterable[Path], job: Job, home: Path) -> list[Reading]:
-    """At least one reading for every file, in the order of the files. Each is also emitted as soon as it is there."""
-    files = find_files(paths)
+def read_invoices(paths: Sequence[Path], job: Job, home: Path) -> Iterator[Reading]:
+    """At least one reading for every file, in the order of the files. Each is emitted as soon as it is there.
+
+    While a password is asked for, the rest go on being read.
+    """
+    files, checkpoint = find_files(paths), Checkpoint(home, paths)
     job.emit(Progress(_ACTIVITY, 0, len(files)))
-    found: dict[int, list[Reading]] = {}
-
-    def report(place: int, readings: list[Reading], total: int) -> None:
-        found[place] = readings
-        for reading in readings:
-            job.emit(InvoiceRead(reading))
-        job.emit(Progress(_ACTIVITY, len(found), total))
-
-    refusals: dict[int, list[Reading]] = {}
-    with closing(_Lanes(files, job, home)) as lanes:
-        for place, outcome in lanes.outcomes():
-            if outcome.locked:
-                refusals[place] = outcome.readings
-            else:
-                report(place, outcome.readings, lanes.total)
-    # Questions come last, so that an unanswered one holds up nothing else.
-    with Worker(job) as worker:
-        for place, refusal in sorted(refusals.items()):
-            report(place, _unlock(refusal, worker, job, home), lanes.total)
-    return [reading for place in sorted(found) for reading in found[place]]
+    early: dict[int, list[Reading]] = {}
+    due = 0
+    with closing(_Lanes(files, job, home, checkpoint)) as lanes, Worker(job) as worker:
+        for done, (place, (readings, locked)) in enumerate(lanes.outcomes(), 1):
+            early[place] = _unlock(readings, worker, job, home) if locked else readings
+            if not locked:  # What a password protects is not left lying about.
+                checkpoint.keep(readings)
+            for reading in early[place]:
+                job.emit(InvoiceRead(reading))
+            job.emit(Progress(_ACTIVITY, done, lanes.total))
+            while due in early:
+                yield from early.pop(due)
+                due += 1
+    checkpoint.finish()
 
 
 class _Lanes:
     """Threads that each take the next document and wait for a worker of their own to read it."""
 
-    def __init__(self, files: list[Path], job: Job, home: Path) -> None:
+    def __init__(self, files: list[Path], job: Job, home: Path, checkpoint: Checkpoint) -> None:
+        self._checkpoint = checkpoint
         self.total = len(files)  # grows as mails and zips are opened
         self._files = files
         self._job = job
@@ -120,7 +119,8 @@ class _Lanes:
         try:
             with suppress(Stopped), Worker(self._own_job) as worker:
                 for place, item in iter(self._take, None):
-                    self._results.put((place, _read(item, None, worker, self._home)))
+                    known = self._checkpoint.recall(item)
+                    self._results.put((place, _Outcome(known) if known else _read(item, None, worker, self._home)))
             self._results.put(None)
         except BaseException as error:  # noqa: BLE001 - raised again in the thread that waits
             self._results.put(error)

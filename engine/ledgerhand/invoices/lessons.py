@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 
 from ledgerhand.documents.folding import letters
 from ledgerhand.documents.model import Box
-from ledgerhand.invoices.model import FIELDS, Clues, Field, Reading, Spot
+from ledgerhand.errors import UnreadableFile
+from ledgerhand.invoices.model import FIELDS, Clues, Doubt, Field, Reading, Spot, Spots
 from ledgerhand.invoices.values import parse_amount, parse_dates
 from ledgerhand.storage import load_record, save_record
 
@@ -28,11 +29,15 @@ class Lesson:
     currency: str | None = None  # what a bare "$", or no sign at all, means
     day_first: bool | None = None
     places: dict[str, Place] = field(default_factory=dict)
+    lost: tuple[Doubt, ...] = ()  # where what was learned cannot be read
 
 
 def recall(clues: Clues, home: Path) -> Lesson:
     """What is known about the sender of this document; an empty lesson for a stranger."""
-    stored = _same_sender(_stored(clues, home), clues)
+    try:
+        stored = _same_sender(_stored(clues, home), clues)
+    except UnreadableFile as error:
+        return Lesson(lost=(Doubt(f"Your corrections for this supplier were not used. {error}"),))
     if not stored:
         return Lesson()
     places = {name: Place(label, Box(*box)) for name, (label, box) in stored["places"].items()}
@@ -45,6 +50,8 @@ def learn(original: Reading, corrected: Reading, home: Path) -> None:
     if not clues or not (clues.name or clues.marks):
         return
     lesson = recall(clues, home)
+    if lesson.lost:  # The file is left for the person to remove, or for a newer release.
+        return
     before = repr(lesson)
     for name, settled in corrected.fields.items():
         read = original.fields.get(name)
@@ -54,7 +61,8 @@ def learn(original: Reading, corrected: Reading, home: Path) -> None:
         lessons = _stored(clues, home)
         replaced = _same_sender(lessons, clues)
         others = [stored for stored in lessons if stored is not replaced]
-        save_record(_path(clues, home), _VERSION, {"lessons": [*others, vars(lesson) | {"marks": sorted(clues.marks)}]})
+        learned = {name: value for name, value in vars(lesson).items() if name != "lost"}
+        save_record(_path(clues, home), _VERSION, {"lessons": [*others, learned | {"marks": sorted(clues.marks)}]})
 
 
 def _note(lesson: Lesson, name: str, settled: Field, read: Field | None, clues: Clues) -> None:
@@ -73,7 +81,7 @@ def _note(lesson: Lesson, name: str, settled: Field, read: Field | None, clues: 
             lesson.places[name] = Place(spot.label, spot.box)
 
 
-def _spot_of(name: str, settled: Field, read: Field | None, spots: tuple[Spot, ...]) -> Spot | None:
+def _spot_of(name: str, settled: Field, read: Field | None, spots: Spots) -> Spot | None:
     """Where the value is printed: where the person clicked, where it was read, or else its last labelled place."""
     showing = [spot for spot in spots if _shows(spot.text, settled)]
     for pointer in (settled, read):

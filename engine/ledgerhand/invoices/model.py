@@ -1,6 +1,7 @@
 """What was read from a document, with its evidence and its doubts."""
 
-from collections.abc import Mapping
+import marshal
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
@@ -100,13 +101,27 @@ class Spot(NamedTuple):
 
 
 @dataclass(frozen=True)
+class Spots:
+    """Packed, as few are ever looked at, and they would be a third of what a batch holds in memory."""
+
+    packed: bytes = field(default=marshal.dumps((), 2), repr=False)
+
+    @classmethod
+    def of(cls, spots: Iterable[tuple[str, str, int, Sequence[float]]]) -> "Spots":
+        return cls(marshal.dumps(tuple((label, text, page, *box) for label, text, page, box in spots), 2))
+
+    def __iter__(self) -> Iterator[Spot]:
+        return (Spot(label, text, page, Box(*box)) for label, text, page, *box in marshal.loads(self.packed))
+
+
+@dataclass(frozen=True)
 class Clues:
     """What the reader saw, kept so that a correction can be understood and learned."""
 
     name: str = ""  # the supplier as the page was read, before any lesson or correction
     marks: frozenset[str] = frozenset()  # bank accounts, tax numbers, domains and postcodes
     day_first: bool | None = None
-    spots: tuple[Spot, ...] = ()
+    spots: Spots = field(default_factory=Spots)
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ledgerhand.documents.model import Box, Source
-from ledgerhand.invoices.model import FIELDS, Clues, Doubt, Field, Line, Reading, Spot, Status, TaxPart, Value
+from ledgerhand.invoices.model import FIELDS, Clues, Doubt, Field, Line, Reading, Spots, Status, TaxPart, Value
 
 _PLAIN: dict[type, Callable[[Any], object]] = {Decimal: "{:f}".format, date: date.isoformat, Box: list}
 
@@ -41,7 +41,7 @@ def dump_reading(reading: Reading) -> dict[str, Any]:
         "doubts": [_dump(doubt) for doubt in reading.doubts],
         "accepted": [_dump(doubt) for doubt in sorted(reading.accepted, key=repr)],
         "rejected": reading.rejected and reading.rejected.value,
-        "clues": clues and {**vars(clues), "marks": sorted(clues.marks)},
+        "clues": clues and {**vars(clues), "marks": sorted(clues.marks), "spots": list(clues.spots)},
     }
 
 
@@ -49,8 +49,7 @@ def load_reading(record: Mapping[str, Any]) -> Reading:
     """The reading that `dump_reading` was given."""
     clues = record["clues"]
     if clues:
-        spots = tuple(Spot(label, text, page, Box(*box)) for label, text, page, box in clues["spots"])
-        clues = Clues(clues["name"], frozenset(clues["marks"]), clues["day_first"], spots)
+        clues = Clues(clues["name"], frozenset(clues["marks"]), clues["day_first"], Spots.of(clues["spots"]))
     return Reading(
         Source(Path(record["file"]), tuple(record["inside"])),
         record["digest"],

@@ -54,7 +54,7 @@ def taught(reading: Reading, lesson: Lesson) -> Reading:
 
 def _spot_at(place: Place, reading: Reading, kind: type[Value]) -> Spot | None:
     """With the same label, or with none at the same place. Of several, only one that is right there."""
-    spots = reading.clues.spots if reading.clues else ()
+    spots = list(reading.clues.spots if reading.clues else ())
     labelled = [spot for spot in spots if spot.label == place.label and _value(spot, reading, kind) is not None]
     near = [
         spot

@@ -182,7 +182,9 @@ def apply(context: Context, path: str, made: Sequence[edits.Edit], label: str) -
     else:
         rest = made[isinstance(made[0], edits.AddSheet) :]
         proposal = context.gate.propose_new(file, rest, label, context.job, new_workbook(file.name, made[0].sheet))
-    receipt, result = context.commit(proposal), proposal.result
+    # A click on such a link could carry cells' values to any site.
+    links = any("HYPERLINK" in repr(edit).upper() for edit in made)
+    receipt, result = context.commit(proposal, always_ask=links), proposal.result
     results = dict.fromkeys(
         [*result.new_errors, *(cell for cell in result.cells[: 40 * _MOST_LISTED] if cell.after.formula), *result.moved]
     )

@@ -19,7 +19,7 @@ from ledgerhand.invoices.layout.parties import Parties
 from ledgerhand.invoices.layout.totals import TotalsSearch
 from ledgerhand.invoices.layout.words import mentions
 from ledgerhand.invoices.lessons import recall
-from ledgerhand.invoices.model import Clues, Doubt, Field, Reading, Spot, Status
+from ledgerhand.invoices.model import Clues, Doubt, Field, Reading, Spots, Status
 from ledgerhand.invoices.teaching import taught
 
 _A_HEADING = 2.8
@@ -88,6 +88,7 @@ def read_paper(paper: Paper, document: Document, home: Path) -> Reading:
         *about_currency,
         *totals.doubts,
         *_hidden(paper, figures),
+        *lesson.lost,
     ]
     if title and title.kind in NOT_BOOKED:
         doubts.append(Doubt(f"It may be {NOT_BOOKED[title.kind]} rather than an invoice.", "kind"))
@@ -137,8 +138,8 @@ def _without_digits(label: str) -> str:
     return re.sub(r"\d", "", letters(label))
 
 
-def _spots(figures: Sequence[Figure], codes: Sequence[numbers.Code], days: Sequence[Day]) -> tuple[Spot, ...]:
+def _spots(figures: Sequence[Figure], codes: Sequence[numbers.Code], days: Sequence[Day]) -> Spots:
     # The price of an item is no place to learn a total from.
     amounts = [figure for figure in figures if figure.is_money and not figure.in_an_item]
     seen: list[Figure | numbers.Code | Day] = [*days[:50], *codes[:100], *amounts[-(_MOST_SPOTS - 150) :]]
-    return tuple(Spot(_without_digits(each.label), each.span.text, each.span.line.page, each.span.box) for each in seen)
+    return Spots.of((_without_digits(each.label), each.span.text, each.span.line.page, each.span.box) for each in seen)

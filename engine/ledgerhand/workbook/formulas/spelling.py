@@ -62,7 +62,9 @@ def spills(formula: str) -> bool:
 def _fault(pieces: list[Token]) -> str | None:
     if not pieces or len(joined(pieces)) > LONGEST:
         return f"a formula has from 1 to {LONGEST:,} characters"
-    if outward := [piece.function for piece in pieces if isinstance(piece, Call) and piece.function in _OUTWARD]:
+    called = [piece.function for piece in pieces if isinstance(piece, Call)]
+    handed_on = [piece.name.upper().partition("_XLETA.")[2] for piece in pieces if isinstance(piece, Name)]
+    if outward := [function for function in (*called, *handed_on) if function in _OUTWARD]:
         return f"{outward[0]} reaches outside the workbook"
     if any(not isinstance(piece, str | Text) and re.search(r"[\[\\/]", piece.prefix) for piece in pieces):
         return "it refers to another workbook"
