@@ -69,7 +69,7 @@ found = Analysis(
         *copy_metadata("mcp"),
         (str(PACKAGES / "rapidocr" / "models" / "PP-OCRv6_*_small.onnx"), "rapidocr/models"),
     ],
-    binaries=[(str(next(PACKAGES.rglob("monty.exe"))), ".")],
+    binaries=[(str(Path(sysconfig.get_path("scripts"), "monty.exe")), ".")],
     excludes=UNUSED_MODULES,
 )
 code = PYZ(found.pure)

@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -46,6 +47,7 @@ def environment(name: str, *groups: str) -> Path:
     ]
     _uv(*install, "--require-hashes", "--requirements", wanted)
     _uv(*install, *wheels.glob("*.whl"))
+    shutil.copy(folder / "Lib" / "site-packages" / "bin" / "monty.exe", folder / "Scripts")  # where it is looked for
     return folder / "Scripts" / "python.exe"
 
 

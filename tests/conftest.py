@@ -1,6 +1,7 @@
 import ctypes
 import os
 import runpy
+import shutil
 import sys
 import threading
 from pathlib import Path
@@ -66,3 +67,17 @@ def managed(tmp_path_factory, monkeypatch):
     yield write
     for path in (rf"{key}\Recommended", key) if sys.platform == "win32" else ():
         winreg.DeleteKey(winreg.HKEY_CURRENT_USER, path)
+
+
+@pytest.fixture
+def chromium(tmp_path_factory, monkeypatch):
+    """The real one, with no window and unable to look up a name."""
+    program = shutil.which("chromium") or shutil.which("google-chrome")
+    if not program or sys.platform == "win32":
+        pytest.skip("there is no Chromium to wrap")
+    (wrapper := tmp_path_factory.mktemp("browser") / "browser").write_text(
+        f"#!/bin/sh\nexec {program} --headless --no-proxy-server "
+        '--host-resolver-rules="MAP * ~NOTFOUND, EXCLUDE 127.0.0.1" "$@"\n'
+    )
+    wrapper.chmod(0o755)
+    monkeypatch.setenv("LEDGERHAND_BROWSER", str(wrapper))

@@ -1,7 +1,8 @@
 """Ledgerhand's window, and its widgets for other PySide6 apps."""
 
-from importlib import import_module
 from typing import TYPE_CHECKING
+
+from ledgerhand.lazy import lazy_names
 
 if TYPE_CHECKING:
     from ledgerhand_desktop.bridge.engine import Engine
@@ -16,10 +17,4 @@ _HOMES = {
     "Engine": "bridge.engine",
     "WorkbookView": "widgets.workbook_view",
 }
-
-
-def __getattr__(name: str) -> object:
-    """Each is imported when it is first used, so that the app's first window does not wait for them."""
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+__getattr__ = lazy_names(__name__, _HOMES)

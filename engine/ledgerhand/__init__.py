@@ -1,7 +1,8 @@
 """Ledgerhand's engine: book invoices into a person's own Excel workbook, with nothing else changed."""
 
-from importlib import import_module
 from typing import TYPE_CHECKING
+
+from ledgerhand.lazy import lazy_names
 
 if TYPE_CHECKING:
     from ledgerhand.agent import Hooks, Tool
@@ -44,10 +45,4 @@ _HOMES = {
     "Event": "ui",
     "Question": "ui",
 }
-
-
-def __getattr__(name: str) -> object:
-    """Each name is imported when it is first used, so that importing the package costs its host nothing."""
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+__getattr__ = lazy_names(__name__, _HOMES)

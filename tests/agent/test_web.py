@@ -1,9 +1,7 @@
 """A real browser against portals on loopback. It can look up no name, so it reaches nothing else."""
 
 import email
-import shutil
 import socket
-import sys
 import threading
 import time
 
@@ -54,17 +52,8 @@ def portal(portals):
 
 
 @pytest.fixture
-def browse(project, tmp_path, monkeypatch):
+def browse(project, chromium):
     """Returns a way to call tools, in autonomous mode, with these answers and then yes."""
-    chromium = shutil.which("chromium") or shutil.which("google-chrome")
-    if not chromium or sys.platform == "win32":
-        pytest.skip("there is no Chromium to wrap")
-    (wrapper := tmp_path / "browser").write_text(
-        f"#!/bin/sh\nexec {chromium} --headless --no-proxy-server "
-        '--host-resolver-rules="MAP * ~NOTFOUND, EXCLUDE 127.0.0.1" "$@"\n'
-    )
-    wrapper.chmod(0o755)
-    monkeypatch.setenv("LEDGERHAND_BROWSER", str(wrapper))
     sessions = []
 
     def start(*answers, **options):

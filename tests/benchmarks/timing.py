@@ -30,7 +30,11 @@ def timed(*command):
         "print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss // 1024)"
     )
     done = subprocess.run(
-        [sys.executable, "-c", watcher, *map(str, command)], capture_output=True, text=True, check=True
+        [sys.executable, "-c", watcher, *map(str, command)],
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        text=True,
+        check=True,
     )
     output, _, figures = done.stdout.strip().rpartition("\n")
     seconds, megabytes = figures.split()

@@ -31,7 +31,7 @@ class LedgerPane(QStackedWidget):
         super().__init__()
         on_surface(self)
         self._review = review
-        self._menu = menu = QMenu(self)
+        menu = QMenu(self)
         self._name = ToolButton("sheet", action(self, tr("Workbook"), lambda: None), with_text=True)
         self._name.setMenu(menu)
         self._name.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)

@@ -4,28 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from ledgerhand.text import decoded
 from ledgerhand.ui import Question
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".xlsb", ".xltx", ".xltm", ".ods")
 
 
-def decoded(data: bytes) -> tuple[str, str]:
-    """The text and its encoding: by its mark, else UTF-8, else Windows-1252."""
-    marked = (
-        "utf-16"
-        if data.startswith((b"\xff\xfe", b"\xfe\xff"))
-        else "utf-8-sig"
-        if data.startswith(b"\xef\xbb\xbf")
-        else "utf-8"
-    )
-    try:
-        return data.decode(marked), marked
-    except UnicodeDecodeError:
-        return data.decode("cp1252", "replace"), "cp1252"
-
-
 def is_text(data: bytes) -> bool:
-    return "\0" not in decoded(data[:4096])[0]
+    return data.startswith((b"\xff\xfe", b"\xfe\xff")) or b"\0" not in data[:4096]
 
 
 @dataclass(frozen=True)

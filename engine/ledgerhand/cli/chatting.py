@@ -15,7 +15,6 @@ from pathlib import Path
 from ledgerhand.agent import RunResult, ToolFinished, ToolStarted
 from ledgerhand.agent.events import PlanChanged
 from ledgerhand.changes import Limits
-from ledgerhand.changes.plain_files import decoded
 from ledgerhand.cli.helping import add_folder_argument, add_model_arguments, model_settings
 from ledgerhand.cli.output import DONE, FAILED, harmless, say, show, usage_text
 from ledgerhand.cli.terminal import Terminal
@@ -24,6 +23,7 @@ from ledgerhand.models.messages import Retrying, TextArrived, untrusted
 from ledgerhand.runtimes import RUNTIMES
 from ledgerhand.session import Session
 from ledgerhand.storage import project_home
+from ledgerhand.text import decoded
 from ledgerhand.ui import DraftWritten, Event
 
 _LONGEST_INPUT = 400_000  # bytes

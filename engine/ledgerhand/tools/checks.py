@@ -7,8 +7,8 @@ import tomllib
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from ledgerhand.changes.plain_files import decoded
 from ledgerhand.models.messages import untrusted
+from ledgerhand.text import decoded
 from ledgerhand.tools.commands import run_check, told
 from ledgerhand.tools.context import Context
 

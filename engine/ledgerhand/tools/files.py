@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ledgerhand.changes import files
-from ledgerhand.changes.plain_files import FileChange, decoded, is_text
+from ledgerhand.changes.plain_files import FileChange, is_text
 from ledgerhand.errors import Refused, UnreadableFile
+from ledgerhand.text import decoded
 from ledgerhand.tools.context import Context, is_workbook, paged
 
 _MOST_FILES, _MOST_BYTES = 500, 500_000_000

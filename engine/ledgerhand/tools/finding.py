@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from fnmatch import fnmatch
 from pathlib import Path
 
-from ledgerhand.changes.plain_files import decoded, is_text
+from ledgerhand.changes.plain_files import is_text
 from ledgerhand.errors import Refused
+from ledgerhand.text import decoded
 from ledgerhand.tools.context import Context, paged
 from ledgerhand.workers import Worker
 

@@ -10,8 +10,8 @@ from decimal import Decimal
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from ledgerhand.changes.plain_files import decoded
 from ledgerhand.errors import LedgerhandError, Refused
+from ledgerhand.text import decoded
 from ledgerhand.tools import excel
 from ledgerhand.tools.context import Context, paged
 from ledgerhand.tools.finding import visible_paths

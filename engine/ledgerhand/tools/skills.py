@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 import ledgerhand_resources
-from ledgerhand.changes.plain_files import decoded
 from ledgerhand.errors import LedgerhandError, Refused
 from ledgerhand.models.messages import untrusted
+from ledgerhand.text import decoded
 from ledgerhand.tools.context import Context
 from ledgerhand.ui import ApproveAction
 
