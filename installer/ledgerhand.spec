@@ -69,7 +69,10 @@ found = Analysis(
         *copy_metadata("mcp"),
         (str(PACKAGES / "rapidocr" / "models" / "PP-OCRv6_*_small.onnx"), "rapidocr/models"),
     ],
-    binaries=[(str(Path(sysconfig.get_path("scripts"), "monty.exe")), ".")],
+    binaries=[
+        (str(Path(sysconfig.get_path("scripts"), "monty.exe")), "."),
+        (str(PACKAGES / "zxing_cpp.libs" / "*"), "zxing_cpp.libs"),
+    ],
     excludes=UNUSED_MODULES,
 )
 code = PYZ(found.pure)

@@ -6,6 +6,7 @@ It signs with a throw-away certificate, and installs for real: use a machine or 
 import argparse
 import os
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -133,6 +134,8 @@ def prove_for_one_user(setup: Path, scratch: Path) -> None:
     )
     holds("pydantic" in (folder / "licences.txt").read_text("utf-8"), "the licences are there")
     holds(b"xlwings.pro." not in window.read_bytes() and not list(folder.rglob("xlwings/pro")), "xlwings.pro is not")
+    if not ON_WINDOWS:  # NumPy needs more of this library, which is part of Windows, than Wine 8 has.
+        shutil.copy(Path(os.environ["WINDOWS_PYTHON"]).with_name("ucrtbase.dll"), folder)
     holds(
         run(window, "--self-test", check=False).returncode == 0, "the self-test passes, with a scan and a recalculation"
     )
@@ -144,11 +147,23 @@ def prove_for_one_user(setup: Path, scratch: Path) -> None:
         "booked" in said(console, "fill", book, inbox, "--yes", "--no-model"),
         "the console command books, in a folder with foreign letters",
     )
-    report = said(console, "check", "--installation")
-    holds(report.count("ok    ") >= 6 and "FAILED" not in report, f"the assistant's parts load:\n{report}")
+    report = re.findall(r"^(ok|FAILED) +(.+?):", said(console, "check", "--installation"), re.MULTILINE)
+    failed = [name for outcome, name in report if outcome == "FAILED"]
+    # Wine 8 cannot run a script in Node.js, so there it is only seen to be in place.
+    holds(
+        len(report) > 7 and failed in ([], ["The browser's driver"] * (not ON_WINDOWS)),
+        f"its parts load, but for {failed}",
+    )
+    driver = folder / "ledgerhand-files" / "playwright" / "driver"
+    holds(
+        said(driver / "node.exe", "--version")[:1] == "v" and (driver / "package" / "cli.js").exists(),
+        "the browser's driver is there",
+    )
 
+    began = time.monotonic()
     threading.Thread(target=partial(run, window, project, check=False), daemon=True).start()
     holds(comes_true((home / "window.json").exists), "the window opens a project")
+    print(f"       {time.monotonic() - began:.1f} s after its start")
     holds(run(window, project, check=False, timeout=120).returncode == 0, "a second launch on it leaves at once")
     holds(run(setup, "/S", check=False).returncode == IN_USE, "an upgrade is turned down while it runs")
     said("taskkill", "/F", "/IM", window.name)
@@ -163,6 +178,7 @@ def prove_for_one_user(setup: Path, scratch: Path) -> None:
         "and keeps the history",
     )
 
+    (folder / "ucrtbase.dll").unlink(missing_ok=True)
     (own := folder / "my ledger.xlsx").write_bytes(book.read_bytes())
     run(folder / "uninstall.exe", "/S")
     holds(

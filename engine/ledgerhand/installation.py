@@ -19,9 +19,15 @@ def check_installation() -> Iterator[Step]:
     """Nothing here uses the network."""
     steps: dict[str, Callable[[], object]] = {
         "The model's client": _model_client,
-        "Sign-in": lambda: [import_module(name) for name in ("azure.identity", "keyring", "cryptography.fernet")],
-        "Office files": lambda: [import_module(name) for name in ("docx", "pptx", "olefile", "pi_heif", "zxingcpp")],
-        "MCP": partial(import_module, "ledgerhand.integrations.mcp_server"),
+        "Sign-in": partial(_load, "azure.identity keyring cryptography.fernet dotenv"),
+        "Documents": partial(_load, "docx pptx olefile pi_heif zxingcpp pytesseract stdnum.de.vat rapidfuzz.process"),
+        "The terminal": partial(_load, "rich.progress rich.table prompt_toolkit"),
+        "MCP and skills": partial(_load, "ledgerhand.integrations.mcp_server mcp.client.streamable_http yaml"),
+        **(
+            {"Windows": partial(_load, "xlwings azure.identity.broker keyring.backends.Windows")}
+            if sys.platform == "win32"
+            else {}
+        ),
         "Python scripts": _script,
         "Commands": _command,
         "The browser's driver": _driver,
@@ -33,6 +39,11 @@ def check_installation() -> Iterator[Step]:
             yield Step(name, False, f"{type(error).__name__}: {error}")
         else:
             yield Step(name, True, "it loads")
+
+
+def _load(modules: str) -> None:
+    for name in modules.split():
+        import_module(name)
 
 
 def _model_client() -> None:

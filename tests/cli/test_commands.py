@@ -5,6 +5,7 @@ import sys
 import pytest
 
 from ledgerhand.cli import main
+from ledgerhand.installation import check_installation
 from tests.books import plain_ledger, ubl
 
 
@@ -84,3 +85,8 @@ def test_the_real_program_fails_in_plain_words(run, words, status, message):
     assert (done.returncode, done.stdout) == (status, "")
     assert message in done.stderr
     assert "Traceback" not in done.stderr
+
+
+def test_every_part_of_this_installation_loads():
+    pytest.importorskip("playwright")
+    assert [step for step in check_installation() if not step.passed] == []
