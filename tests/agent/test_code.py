@@ -81,7 +81,9 @@ def test_a_scripts_changes_are_one_proposal_under_the_limits(project, use):
 
 def test_a_command_gets_no_secrets_and_its_output_is_bounded(project, use, monkeypatch):
     monkeypatch.setenv("HARMLESS_LOOKING", "sesame")
-    (project / "loud.py").write_text("import os\nprint(dict(os.environ))\nprint('x' * 5_000_000, 'Grüße')\nexit(3)")
+    (project / "loud.py").write_text(
+        "import os\nprint(dict(os.environ))\nprint('x' * 5_000_000, 'Grüße')\nexit(3)", "utf-8"
+    )
     told = use("run_shell", command="python loud.py")
     assert told.startswith("Exit status 3.")
     assert ("sesame" in told, "Grüße" in told, "bytes left out" in told, len(told) < 19_000) == (
