@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from ledgerhand.changes import ApproveChange, Backend, Gate, Limits, Proposal, Receipt, Version
+from ledgerhand.changes import ApproveChange, Backend, Limits, Proposal, Receipt, Version
 from ledgerhand.errors import Refused
 from ledgerhand.job import Job
 from ledgerhand.models.choice import ModelChoice
@@ -20,6 +20,7 @@ from ledgerhand.ui import UI
 if TYPE_CHECKING:
     from ledgerhand.agent import Hooks, RunResult, ToolResult
     from ledgerhand.assistant import Assistant
+    from ledgerhand.changes import Gate
     from ledgerhand.documents.model import Box, Source
     from ledgerhand.invoices import Doubt, Reading
     from ledgerhand.ledger import Batch, Booked, Bookkeeper, Layout, LedgerSettings
@@ -62,7 +63,7 @@ class Session:
         self.folder = Path(folder).absolute()
         self.home = Path(home).absolute() if home else default_home()
         self._ui = ui
-        self._gate = Gate(self.home, self.folder, limits or Limits(), backend)
+        self._first_rules = limits or Limits(), backend
         self._models = ModelChoice(self.home, model, use_model, Path(trace) if trace else None)
         self._assistant_arguments = None if tools is None else list(tools), system, hooks, mcp_servers, runtime
         self._jobs: set[Job] = set()
@@ -305,6 +306,10 @@ class Session:
         """From any thread, during `send`: the model hears this once it would otherwise end."""
         self.assistant.waiting.follow_ups.append(text)
 
+    def warm_up(self) -> None:
+        """Load the model's client in the background, which takes seconds, while the person types."""
+        self._models.warm_up()
+
     def compact(self) -> None:
         with self._job() as job:
             self.assistant.compact(self.model, job)
@@ -331,6 +336,12 @@ class Session:
         from ledgerhand.assistant import Assistant, Setup
 
         return Assistant(self.home, self.folder, Setup(*self._assistant_arguments))
+
+    @cached_property
+    def _gate(self) -> Gate:
+        from ledgerhand.changes import Gate
+
+        return Gate(self.home, self.folder, *self._first_rules)
 
     @cached_property
     def _books(self) -> Bookkeeper:

@@ -119,7 +119,7 @@ def prepare(project, times):
         (project / name).mkdir(parents=True)
     for seed in range(40 * times):
         (project / "text" / f"{seed}.pdf").write_bytes(made_up(50_000 + seed).pdf)
-        (project / "xml" / f"{seed}.xml").write_bytes(ubl(number=f"N-{seed}", net=f"{100 + seed}.00"))
+        (project / "xml" / f"{seed}.xml").write_bytes(ubl(number=f"N-{seed}", net=f"{9000 * times + seed}.00"))
     for seed in range(2 * times):
         (project / "scans" / f"{seed}.jpg").write_bytes(scanned(made_up(50_000 + seed).pdf, seed))
 
@@ -159,6 +159,8 @@ if __name__ == "__main__":
                     if label.startswith("Undo"):
                         ledgerhand("fill", "book.xlsx", "xml", "--yes", "--no-model")
                     runs.append(work and through(door, work, project, server, tool_call))
+                    if work and label.startswith(("Book", "Undo", "Edit")):
+                        assert ((project / "book.xlsx").read_bytes() == data) == label.startswith("Undo")
                 (project / "book.xlsx").write_bytes(data)
                 beside = (f"{name} {shown(min(peer(), peer())).strip()}" for name, peer in peers.items())
                 print(f"{label:<40}{'  '.join(map(shown, runs))}   {'; '.join(beside)}", flush=True)

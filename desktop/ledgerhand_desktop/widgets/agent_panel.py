@@ -102,6 +102,7 @@ class AgentPanel(QWidget):
         self.setLayout(layout := column(head, self._views, typing, spacing=0))
         layout.setStretchFactor(self._views, 1)
         self.setFocusProxy(self.prompt)
+        self.prompt.textChanged.connect(self._warm_up, Qt.ConnectionType.SingleShotConnection)
         self.engine.happened.connect(self._on_event)
         self._set_running(False)
 
@@ -122,6 +123,9 @@ class AgentPanel(QWidget):
             return list(opened.entries) if (opened := session.assistant.conversation) else []
 
         self.engine.call(load, self._replay, self._on_failed)
+
+    def _warm_up(self) -> None:
+        self.engine.call(lambda session: session.warm_up(), lambda _: None, lambda _: None)
 
     def _submit(self) -> None:
         if text := self.prompt.toPlainText().strip():

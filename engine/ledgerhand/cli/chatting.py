@@ -156,6 +156,7 @@ def _converse(session: Session, terminal: Terminal, options: Namespace) -> None:
     (store := project_home(session.home, session.folder)).mkdir(mode=0o700, parents=True, exist_ok=True)
     reader: PromptSession[str] = PromptSession("You: ", history=FileHistory(store / "typed.txt"))
     say(f"{options.runtime or session.model.name} in {session.folder}. /help lists the commands.")
+    session.warm_up()
     first = options.prompt
     while True:
         try:

@@ -2,16 +2,18 @@
 
 import re
 import sqlite3
-from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
+from queue import LifoQueue
 from typing import NamedTuple
 
 from ledgerhand.documents import limits
 from ledgerhand.errors import UnreadableFile
 from ledgerhand.job import Job
 from ledgerhand.ui import Progress
-from ledgerhand.workers import Worker, WorkerCrashed, WorkerTimedOut
+from ledgerhand.workers import Worker, WorkerCrashed, WorkerTimedOut, core_count
 
 INDEXED = (
     ".pdf",
@@ -54,14 +56,12 @@ class Library:
 
     def update(self, files: Iterable[Path], job: Job) -> int:
         """Read what is new or changed, and forget what is gone. Returns how many files were read."""
-        from ledgerhand.documents.texts import all_texts
-
         states = {}
         for file in (file for file in files if file.name.lower().endswith(INDEXED)):
             with suppress(OSError):
                 status = file.stat()
                 states[str(file)] = f"{status.st_size} {status.st_mtime_ns}"
-        with self._connected() as base, Worker(job) as worker:
+        with self._connected() as base:
             known = {path: (number, state) for number, path, state in base.execute("select * from files")}
             with base:
                 for number in (number for path, (number, state) in known.items() if states.get(path) != state):
@@ -71,10 +71,7 @@ class Library:
                     )
                     base.execute("delete from files where id = ?", (number,))
             stale = [path for path, state in states.items() if known.get(path, (0, ""))[1] != state]
-            for done, path in enumerate(stale, 1):
-                pages: list[tuple[str, int, str]] = []
-                with suppress(WorkerCrashed, WorkerTimedOut):
-                    pages = worker.call(all_texts, Path(path), self._home, seconds=limits.PAGE_SECONDS, heartbeat=True)
+            for done, (path, pages) in enumerate(self._read(stale, job), 1):
                 with base:
                     if number := next(
                         base.execute(
@@ -89,6 +86,25 @@ class Library:
                         base.executemany("insert into pages(rowid, text, inside, page) values (?, ?, ?, ?)", rows)
                 job.emit(Progress("Indexing documents", done, len(stale)))
         return len(stale)
+
+    def _read(self, paths: Sequence[str], job: Job) -> Iterator[tuple[str, list[tuple[str, int, str]]]]:
+        from ledgerhand.documents.texts import all_texts
+
+        def read(path: str) -> tuple[str, list[tuple[str, int, str]]]:
+            worker = idle.get()
+            try:
+                return path, worker.call(all_texts, Path(path), self._home, seconds=limits.PAGE_SECONDS, heartbeat=True)
+            except (WorkerCrashed, WorkerTimedOut):
+                return path, []
+            finally:
+                idle.put(worker)
+
+        idle, count = LifoQueue[Worker](), min(core_count(), limits.WORKERS)
+        with ExitStack() as stack:
+            for _ in range(count):
+                idle.put(stack.enter_context(Worker(job)))
+            pool = stack.enter_context(ThreadPoolExecutor(count, "ledgerhand-indexing"))
+            yield from pool.map(read, paths)
 
     def search(self, query: str) -> list[Hit]:
         """The best first. Nothing in the query is syntax but "|" and quotation marks."""

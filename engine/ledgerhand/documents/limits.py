@@ -11,3 +11,4 @@ PAGES = 500
 PAGE_CHARACTERS = 100_000
 PIXELS = 80_000_000
 PAGE_SECONDS = 120  # how long one page may take
+WORKERS = 4  # at most; each holds its own OCR models, and spreads a page over all cores

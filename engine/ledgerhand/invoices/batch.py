@@ -19,7 +19,6 @@ from ledgerhand.job import Job
 from ledgerhand.ui import Progress, Question
 from ledgerhand.workers import Worker, WorkerCrashed, WorkerTimedOut, core_count
 
-_MOST_WORKERS = 4  # each holds its own OCR models, and spreads a page over all cores
 _FILES_THAT_PAY = 12  # files of text that are read in the time that a worker takes to start
 _PATIENCE = 0.3  # seconds after which a batch that is still running gets one more worker
 _ACTIVITY = "Reading invoices"
@@ -79,7 +78,7 @@ class _Lanes:
         self._results: SimpleQueue[tuple[int, _Outcome] | BaseException | None] = SimpleQueue()
 
     def outcomes(self) -> Iterator[tuple[int, _Outcome]]:
-        most = min(core_count(), _MOST_WORKERS)
+        most = min(core_count(), limits.WORKERS)
         with_pages = sum(file.suffix.lower() != ".xml" for file in self._files)
         wanted = 1 + with_pages // _FILES_THAT_PAY
         started = ended = 0

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import threading
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -47,6 +49,10 @@ class ModelChoice:
 
             self._made = settings, HostedModel(settings, self._home, self._window, self._trace)
         return self._made[1]
+
+    def warm_up(self) -> None:
+        if self._allowed and isinstance(self._given, ModelSettings) and self.settings.provider:
+            threading.Thread(target=import_module, args=["anthropic"], name="importing", daemon=True).start()
 
     def check(self, job: Job) -> list[Step]:
         from ledgerhand.models.checking import check
