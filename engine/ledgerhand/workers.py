@@ -9,6 +9,7 @@ import pickle
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Callable
 from contextlib import nullcontext, suppress
 from queue import Empty, SimpleQueue
@@ -23,6 +24,7 @@ UNSEEN = getattr(subprocess, "CREATE_NO_WINDOW", 0)  # Else Windows flashes a co
 _FROZEN_FLAG = "--ledgerhand-worker"
 _BOOT = "import sys; sys.path[:] = sys.argv[1:]; from ledgerhand.workers import serve; serve()"
 _BEAT, _RETURNED, _RAISED, _ENDED = range(4)
+_BETWEEN_BEATS = 0.05  # seconds at least, for each one wakes two threads of the parent
 
 
 class WorkerCrashed(LedgerhandError):
@@ -158,11 +160,20 @@ def serve() -> None:
         replies.write(pickle.dumps((kind, value)))
         replies.flush()
 
+    last_heard = 0.0
+
+    def beat() -> None:
+        nonlocal last_heard
+        if time.monotonic() - last_heard > _BETWEEN_BEATS:
+            last_heard = time.monotonic()
+            reply(_BEAT)
+
     with suppress(EOFError, OSError):
         while request := pickle.load(requests):
+            last_heard = time.monotonic()
             try:
                 function, arguments, heartbeat = pickle.loads(request)
-                reply(_RETURNED, function(*arguments, *[lambda: reply(_BEAT)] * heartbeat))
+                reply(_RETURNED, function(*arguments, *[beat] * heartbeat))
             except Exception as error:  # noqa: BLE001 - raised again in the parent
                 reply(_RAISED, _portable(error))
     os._exit(0)

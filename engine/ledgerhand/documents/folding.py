@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 _NOT_LETTER = re.compile(r"[\W_]+")
+_ASCII_SIGNS = bytes(code for code in range(128) if not chr(code).isalnum())
 _STAND_INS = dict(zip("łøđßı’‘´`−–—‐‑\u00ad", "lodsi''''------", strict=True))
 
 
@@ -28,4 +29,5 @@ def fold(text: str) -> str:
 
 def letters(text: str) -> str:
     """Only the folded letters and digits."""
-    return _NOT_LETTER.sub("", fold(text))
+    plain = fold(text)
+    return plain.encode().translate(None, _ASCII_SIGNS).decode() if plain.isascii() else _NOT_LETTER.sub("", plain)

@@ -2,12 +2,12 @@
 
 import re
 import unicodedata
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from ctypes import c_double, c_float
+from functools import partial
 from itertools import groupby, pairwise
 from math import hypot
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from pypdfium2 import raw
 
@@ -36,6 +36,11 @@ class Piece(NamedTuple):
     spaced: bool  # whether the file has a space character after it
 
 
+# Twice as quick as the constructors, which counts at one call for every word.
+_box = cast("Callable[[tuple[float, ...]], Box]", partial(tuple.__new__, Box))
+_piece = cast("Callable[[tuple[object, ...]], Piece]", partial(tuple.__new__, Piece))
+
+
 def upright(box: Box, quarter: int) -> Box:
     """The box after that many clockwise quarter turns about the origin."""
     for _ in range(quarter):
@@ -44,10 +49,10 @@ def upright(box: Box, quarter: int) -> Box:
 
 
 def main_direction(pieces: Iterable[Piece], otherwise: int) -> int:
-    letters = Counter({otherwise: 0})
+    letters = [0] * 4
     for piece in pieces:
         letters[piece.quarter] += len(piece.text)
-    return letters.most_common(1)[0][0]
+    return max((otherwise, *range(4)), key=letters.__getitem__)
 
 
 def _characters(textpage: Any, count: int) -> str:
@@ -100,12 +105,13 @@ def read_pieces(textpage: Any, count: int) -> list[Piece]:
         if quarter == 0 and (measured or (pieces and not any(map(str.isalnum, text[start:end])))):
             high = size if measured else pieces[-1].size  # A dash that is drawn by itself is as flat as its ink.
             calls.char_origin(handle, start, origin_x, origin_y)
-            box = Box(left, -origin[1] - ASCENT * high, right, -origin[1] + DESCENT * high)
+            base = -origin[1]
+            box = _box((left, base - ASCENT * high, right, base + DESCENT * high))
         else:  # turned, or in a bitmap font, whose size says nothing
             box = Box(left, -max(top, top2), right, -min(bottom, bottom2))
             high = box.right - box.left if quarter % 2 else box.bottom - box.top
         spaced = text[end : end + 1].isspace() and not calls.char_is_generated(handle, end)
-        pieces.append(Piece(text[start:end], box, high, quarter, owner, spaced))
+        pieces.append(_piece((text[start:end], box, high, quarter, owner, spaced)))
     return pieces
 
 
@@ -181,5 +187,5 @@ def to_words(pieces: list[Piece], quarter: int, frame: Box) -> tuple[Word, ...]:
                 if not (text.isascii() and text.isprintable()):
                     text = unicodedata.normalize("NFC", text.translate(_PLAIN))
                 if text:
-                    words.append(Word(text, Box(left - x, top - y, right - x, bottom - y)))
+                    words.append(Word(text, _box((left - x, top - y, right - x, bottom - y))))
     return tuple(words)

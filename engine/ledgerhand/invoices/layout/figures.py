@@ -138,7 +138,9 @@ def _in_phrase(phrase: Phrase, mark: str | None, beside: tuple[str, ...]) -> Ite
         if spaced := re.match(r"\d{1,3} (?=[1-9]\d\d)", found[0]):
             starts.append(found.start() + spaced.end())
         for start in starts:
-            digits = re.sub(r" ?([.,]) ?", r"\1", plain[start : found.end()])
+            digits = plain[start : found.end()]
+            if " " in digits:
+                digits = re.sub(r" ?([.,]) ?", r"\1", digits)
             size = parse_digits(digits, mark) if len(digits) < 20 else None
             if size is not None and (figure := _figure(Span(phrase, start, found.end()), plain, size, beside)):
                 yield figure

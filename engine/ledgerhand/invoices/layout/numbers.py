@@ -58,7 +58,8 @@ class Code(NamedTuple):
 
     @property
     def text(self) -> str:
-        return re.sub(r" ?([-/]) ?", r"\1", self.span.text)
+        text = self.span.text
+        return re.sub(r" ?([-/]) ?", r"\1", text) if " " in text else text
 
 
 def find_codes(paper: Paper) -> list[Code]:

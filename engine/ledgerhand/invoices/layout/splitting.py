@@ -22,17 +22,22 @@ class _Sheet:
     def __init__(self, page: Page) -> None:
         self.page = page
         self.lines = lines_of(page.words, page.number)
-        self._paper = paper = Paper([page], [self.lines])
-        named = titles(paper)
-        self.title = named[0] if named else None
-        is_credit = bool(self.title and self.title.kind == "credit")
+        self._paper = Paper([page], [self.lines])
+        self.title = next(iter(titles(self._paper)), None)
+
+    @cached_property
+    def number(self) -> str:
+        paper, is_credit = self._paper, bool(self.title and self.title.kind == "credit")
         scored = [
             (numbers.score_of(code, paper, is_credit), -at, code) for at, code in enumerate(numbers.find_codes(paper))
         ]
         score, _, code = max(scored, default=(0, 0, None))
-        self.number = letters(code.text) if code and score > 2.4 else ""
-        counted = _PAGE_NUMBER.search(paper.plain)
-        self.position = int(counted[1]) if counted else None
+        return letters(code.text) if code and score > 2.4 else ""
+
+    @cached_property
+    def position(self) -> int | None:
+        counted = _PAGE_NUMBER.search(self._paper.plain)
+        return int(counted[1]) if counted else None
 
     @cached_property
     def is_complete(self) -> bool:
@@ -59,12 +64,12 @@ def split(pages: Sequence[Page]) -> list[Part]:
 
 
 def _begins_another(sheet: _Sheet, group: list[_Sheet]) -> bool:
-    number = next(filter(None, (earlier.number for earlier in group)), "")
-    if (sheet.position or 1) > 1 and not (sheet.number and number and sheet.number != number):
+    number = sheet.number and next(filter(None, (earlier.number for earlier in group)), "")
+    if (sheet.position or 1) > 1 and number in ("", sheet.number):
         return False
     if _is_attachment(sheet):
         return False
-    if number and sheet.number:
+    if number:
         return number not in sheet.number and sheet.number not in number and (bool(sheet.title) or sheet.is_complete)
     titled = sheet.title and sheet.title.kind in BOOKED
     return (
@@ -80,14 +85,11 @@ def _is_attachment(sheet: _Sheet) -> bool:
 
 def _part(group: list[_Sheet]) -> Part:
     own = [sheet for sheet in group if not _is_attachment(sheet)]
-    # A covering letter is not the invoice, and a quotation's later pages are none either.
-    start = next(
-        (at for at, sheet in enumerate(own) if sheet.title and sheet.title.kind in BOOKED and sheet.number), None
-    )
-    own = (
-        group
-        if not own or (start is None and _is_attachment(group[0]))
-        else own[start if start and not own[0].title else 0 :]
-    )
+    starts = (at for at, sheet in enumerate(own) if sheet.title and sheet.title.kind in BOOKED and sheet.number)
+    start = next(starts, None) if not group[0].title or _is_attachment(group[0]) else 0
+    if start is None and _is_attachment(group[0]):  # A quotation's later pages are no invoice either.
+        own = group
+    elif not own[0].title:  # nor is a covering letter
+        own = own[start:]
     lines: list[list[Line]] = [sheet.lines for sheet in own]
     return Part(Paper([sheet.page for sheet in own], lines), tuple(sheet.page.number for sheet in group))
