@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 from ledgerhand.changes.backups import KEEP_DAYS
 from ledgerhand_desktop.bridge.wording import tr
 from ledgerhand_desktop.bridge.worker import Worker
-from ledgerhand_desktop.widgets.parts import STRETCH, Button, Label, ShortLabel, column, row
+from ledgerhand_desktop.widgets.parts import STRETCH, Button, Label, column, row, tooltip
 
 _KINDS = ("history", "projects", "cache")
 
@@ -22,9 +22,8 @@ class StorageBox(QWidget):
         self.sizes = Label(wrap=True)
         self.clear_button = Button(tr("Empty the cache"), lambda: self._measure(after_clearing=True))
         show = Button(tr("Show the folder"), lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(home)))
-        self.setLayout(
-            column(self.sizes, ShortLabel(str(home), muted=True), row(show, self.clear_button, STRETCH), spacing=6)
-        )
+        show.setToolTip(tooltip(str(home)))
+        self.setLayout(column(self.sizes, row(show, self.clear_button, STRETCH), spacing=6))
         self._show([0] * len(_KINDS))
         self._measure()
 
