@@ -46,8 +46,8 @@ class ControlsDialog(Dialog):
             "\n".join(self._memory.notes), tabChangesFocus=True, placeholderText=tr("One on each line")
         )
         self.notes.setFixedHeight(5 * self.fontMetrics().height())
-        self.always_ask = _names(now.always_ask, "run_shell | web_* | *rm *")
-        self.checks = _names(now.checks, "syntax | tests | bandit")
+        self.always_ask = _names(now.always_ask, tr("Such as {names}", names="run_shell | web_* | *rm *"))
+        self.checks = _names(now.checks, tr("Such as {names}", names="syntax | tests | bandit"))
         agents = {"": "Ledgerhand", "claude-code": "Claude Code", "codex": "Codex", "openhands": "OpenHands"}
         self.runtime = choice(agents, now.runtime)
         self.runtime.currentIndexChanged.connect(self._on_runtime)
