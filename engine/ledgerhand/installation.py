@@ -5,6 +5,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from functools import partial
 from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 
 from ledgerhand.changes import Limits
@@ -30,8 +31,9 @@ def check_installation() -> Iterator[Step]:
         ),
         "Python scripts": _script,
         "Commands": _command,
-        "The browser's driver": _driver,
     }
+    if getattr(sys, "frozen", False) or find_spec("playwright"):  # For the library it is an extra.
+        steps["The browser's driver"] = _driver
     for name, step in steps.items():
         try:
             step()

@@ -97,14 +97,12 @@ class _Child:
             )
         except OSError as error:
             raise WorkerCrashed(f"A process for the work could not be started ({error}).") from error
-        self._requests = cast("IO[bytes]", self._process.stdin)
+        self._requests: SimpleQueue[bytes | None] = SimpleQueue()
         self._replies: SimpleQueue[tuple[int, Any]] = SimpleQueue()
-        threading.Thread(target=self._listen, name="ledgerhand-worker", daemon=True).start()
+        threading.Thread(target=self._talk, name="ledgerhand-worker", daemon=True).start()
 
     def exchange(self, request: bytes, seconds: float) -> tuple[int, Any]:
-        with suppress(OSError):  # the listener reports a child that has ended
-            pickle.dump(request, self._requests)
-            self._requests.flush()
+        self._requests.put(request)
         try:
             while (reply := self._replies.get(timeout=seconds))[0] == _BEAT:
                 pass
@@ -119,13 +117,18 @@ class _Child:
     def close(self) -> None:
         self.kill()
         self._process.wait()
-        with suppress(OSError):
-            self._requests.close()
+        self._requests.put(None)
 
-    def _listen(self) -> None:
-        with cast("IO[bytes]", self._process.stdout) as replies, suppress(Exception):
-            while True:
-                self._replies.put(pickle.load(replies))
+    def _talk(self) -> None:
+        """In a thread of its own, as even writing to a child that hangs can block for ever."""
+        requests, replies = cast("tuple[IO[bytes], IO[bytes]]", (self._process.stdin, self._process.stdout))
+        with suppress(Exception), requests, replies:
+            for request in iter(self._requests.get, None):
+                pickle.dump(request, requests)
+                requests.flush()
+                while (reply := pickle.load(replies))[0] == _BEAT:
+                    self._replies.put(reply)
+                self._replies.put(reply)
         self._replies.put((_ENDED, None))
 
 

@@ -2,7 +2,7 @@
 
 import threading
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import psutil
 import pytest
@@ -22,7 +22,9 @@ def first_worker(harm):
         while not (found := [child for child in psutil.Process().children() if child not in known]):
             time.sleep(0.002)
         harmed.append(found[0])
-        getattr(found[0], harm)()
+        for process in (found[0], *found[0].children()):  # On Windows, an environment's python.exe starts the real one.
+            with suppress(psutil.NoSuchProcess):
+                getattr(process, harm)()
 
     known, harmed = psutil.Process().children(), []
     threading.Thread(target=lurk, daemon=True).start()
@@ -33,7 +35,7 @@ def first_worker(harm):
 @pytest.mark.parametrize(("harm", "cause"), [("kill", "may be damaged"), ("suspend", "seconds")])
 @pytest.mark.parametrize("name", ["a.pdf", "a.png"])
 def test_a_reading_worker_costs_only_its_file(tmp_path, monkeypatch, harm, cause, name):
-    (tmp_path / name).write_bytes(PAPER if name == "a.pdf" else picture("PNG", 0))
+    (tmp_path / name).write_bytes(PAPER + b" " * 200_000 if name == "a.pdf" else picture("PNG", 0))  # fills a pipe
     with monkeypatch.context() as patch, first_worker(harm):
         patch.setattr(limits, "PAGE_SECONDS", 2)
         (lost,) = Session(tmp_path).read([name])
