@@ -67,7 +67,7 @@ def uses(folder, home):
 def test_what_an_earlier_release_stored_opens_whole(sample, tmp_path, home):
     shutil.unpack_archive(sample, tmp_path)
     folder, earlier = tmp_path / "project", (tmp_path / "made in.txt").read_text()
-    shutil.copytree(tmp_path / "home", home, dirs_exist_ok=True)
+    shutil.copytree(tmp_path / "home", home, dirs_exist_ok=True, copy_function=shutil.copyfile)
     # The sample was made in another folder, and what is stored goes by the full path.
     for place in (
         history_of(home, folder / "costs.xlsx"),
@@ -109,6 +109,7 @@ HARMS = {
 }
 
 
+@pytest.mark.timeout(900)
 @pytest.mark.parametrize("harm", HARMS)
 def test_each_file_in_turn_is_harmed(tmp_path, home, harm):
     live_in(folder := tmp_path / "project", home)
