@@ -18,10 +18,9 @@ from functools import partial
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
+import build
 import signing
 from target import ON_WINDOWS, named, run
-
-import build
 
 LISTED = r"Software\Microsoft\Windows\CurrentVersion\Uninstall\Ledgerhand"
 ON_FOLDERS = r"Software\Classes\Directory\shell\Ledgerhand\command"
